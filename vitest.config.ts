@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{sdk,contract-tests,plugins,scripts}/**/*.test.{ts,tsx}'],
+    exclude: ['**/node_modules/**', '**/test-support/**'],
+    // Most tests start a real host, which takes seconds on a busy machine.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    // Workers mostly wait for a host, so use every core.
+    maxWorkers: '100%',
+  },
+});
