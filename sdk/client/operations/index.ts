@@ -1,0 +1,3 @@
+export { OperationError } from '../../contracts/operations/operation-error.ts';
+export { createClient } from './create-client.ts';
+export type { CallOptions, OperationsClient } from './create-client.ts';
