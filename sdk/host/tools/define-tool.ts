@@ -1,0 +1,108 @@
+import type { Static, TObject, TSchema, TUnknown } from 'typebox';
+import { Check } from 'typebox/schema';
+import { ContentBlockSchema, type ContentBlock } from '../../contracts/schemas/content.ts';
+import { ToolCallViewSchema, ToolResultViewSchema } from '../../contracts/schemas/tool-view.ts';
+import type { ToolCallView, ToolResultView } from '../../contracts/schemas/tool-view.ts';
+import { schemaProblems } from '../schema-problems.ts';
+import { toHostSchema } from './host-schema.ts';
+import type { HostTool, ToolCall } from './host-tool.ts';
+import { plainJson, present } from './present.ts';
+import { restoreView, storeView } from './stored-view.ts';
+
+/** What model providers accept as a function name. One tool outside it fails every request. */
+const TOOL_NAME = /^[\w-]{1,64}$/;
+const RENDERED = { anyOf: [{ type: 'string' }, { type: 'array', items: ContentBlockSchema }] };
+
+/**
+ * What {@link defineTool} takes.
+ *
+ * @example
+ * const Parameters = Type.Object({ text: Type.String() });
+ * const definition: ToolDefinition<typeof Parameters, number> = {
+ *   name: 'text_length',
+ *   description: 'Counts characters.',
+ *   parameters: Parameters,
+ *   execute: ({ text }) => text.length,
+ * };
+ */
+export interface ToolDefinition<Parameters extends TObject, Value, Output extends TSchema = TUnknown> {
+  name: string;
+  description: string;
+  parameters: Parameters;
+  /** Checks the value, and tells Code Mode its type. */
+  output?: Output;
+  timeoutMs?: number;
+  /** Lets calls run beside other calls. Only for tools that change nothing. */
+  concurrent?: boolean;
+  /** Gets validated arguments and returns a JSON value. A throw becomes an error result that the model reads. */
+  execute: (args: Static<Parameters>, call: ToolCall) => Value | Promise<Value>;
+  /** What the model reads. By default a string value as it is, and any other as JSON. */
+  render?: (args: Static<Parameters>, value: NoInfer<Value>) => string | ContentBlock[];
+  /** The card of a running call, on hosts that call presenters. */
+  callView?: (args: Static<Parameters>) => ToolCallView | undefined;
+  /** The card of a successful call. It is computed once and stored with the result. */
+  view?: (args: Static<Parameters>, value: NoInfer<Value>) => ToolResultView | undefined;
+}
+
+/**
+ * Defines a tool with TypeBox parameters and a typed card, with no import from the host. A fault in `render`,
+ * `callView` or `view` is reported and never fails the call.
+ *
+ * @example
+ * ctx.tools.register(
+ *   defineTool({
+ *     name: 'shout',
+ *     description: 'Puts a text in capitals.',
+ *     parameters: Type.Object({ text: Type.String() }),
+ *     execute: ({ text }) => text.toUpperCase(),
+ *     view: ({ text }, loud) => ({ card: 'diff', diffs: [{ path: 'text', oldText: text, newText: loud }] }),
+ *   }),
+ * );
+ */
+export function defineTool<Parameters extends TObject, Value extends Static<Output>, Output extends TSchema = TUnknown>(
+  tool: ToolDefinition<Parameters, Value, Output>,
+): HostTool {
+  const { name, description, parameters, output, timeoutMs, render, callView, view } = tool;
+  if (!TOOL_NAME.test(name)) throw new TypeError(`Rename tool "${name}": use 1 to 64 letters, digits, "_" or "-".`);
+  type Args = Static<Parameters>;
+
+  return {
+    name,
+    description,
+    parameters: toHostSchema(plainJson(parameters)),
+    ...(timeoutMs !== undefined && { timeoutMs }),
+    ...(tool.concurrent && { isConcurrencySafe: () => true }),
+    async execute(args, call) {
+      assertFits(parameters, args, 'arguments');
+      const value = plainJson(await tool.execute(args as Args, call));
+      if (output) assertFits(output, value, 'value');
+      return value;
+    },
+    output: {
+      schema: toHostSchema(plainJson(output)),
+      render(args: Args, value: Value) {
+        const rendered = present(`render() of tool ${name}`, RENDERED, () => render?.(args, value));
+        if (Array.isArray(rendered)) return rendered;
+        const shown = rendered ?? value;
+        return [{ type: 'text', text: typeof shown === 'string' ? shown : JSON.stringify(shown) }];
+      },
+      ...(view && {
+        presentationMeta: (args: Args, value: Value) =>
+          storeView(present(`view() of tool ${name}`, ToolResultViewSchema, () => view(args, value))),
+      }),
+    },
+    ...(callView && {
+      presentCall(args: unknown) {
+        // Logged arguments may predate the schema, or be a model's invalid attempt.
+        if (!Check(parameters, args)) return undefined;
+        return present(`callView() of tool ${name}`, ToolCallViewSchema, () => callView(args));
+      },
+    }),
+    ...(view && { presentResult: (_args, { isError, meta }) => (isError ? undefined : restoreView(meta)) }),
+  };
+}
+
+function assertFits(schema: TSchema, value: unknown, subject: string): void {
+  const problems = schemaProblems(schema, value, subject);
+  if (problems !== undefined) throw new TypeError(`Invalid ${subject}: ${problems}`);
+}

@@ -1,0 +1,36 @@
+/**
+ * A tool in the form that `ctx.tools.register` takes. Make one with `defineTool`.
+ *
+ * @example
+ * const tools: HostTool[] = [wordCount, lineCount];
+ * for (const tool of tools) ctx.tools.register(tool);
+ */
+export interface HostTool {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+  output: {
+    schema: object;
+    render(args: unknown, value: unknown): unknown;
+    presentationMeta?(args: unknown, value: unknown): unknown;
+  };
+  timeoutMs?: number;
+  execute(args: unknown, call: ToolCall): Promise<unknown>;
+  isConcurrencySafe?(args: unknown): boolean;
+  presentCall?(args: unknown): unknown;
+  presentResult?(args: unknown, result: { isError: boolean; meta?: unknown }): unknown;
+}
+
+/**
+ * The second argument of a tool's `execute`.
+ *
+ * @example
+ * const execute = ({ url }: { url: string }, { signal }: ToolCall) => fetch(url, { signal }).then((page) => page.text());
+ */
+export interface ToolCall {
+  readonly callId: string;
+  /** Aborts when the turn is cancelled or `timeoutMs` has passed. */
+  readonly signal: AbortSignal;
+  /** The agent that asked. `header.cwd` is its workspace. */
+  readonly agent?: { readonly session: { readonly id: string; readonly header: { readonly cwd?: string } } };
+}
