@@ -1,0 +1,122 @@
+import type { ClientContext } from '../client-context.ts';
+import { chatHookOf, nodeRegistryOf } from '../host-seam.ts';
+import type { HostChat, HostEvent, HostNode, HostNodeDefinition, HostUserData } from '../host-shapes.ts';
+import { useSessionHooks } from '../plugin-scope.tsx';
+import { type ChatMessage, joinText, messageOf, TAIL_KIND } from './chat-row.ts';
+import { ROW_SLOT } from './row-layers.ts';
+
+/**
+ * A user-role message that took the place of others in the model's context. The chat draws no row for it, and goes on
+ * showing what it replaced.
+ *
+ * @example
+ * const mine = replacements.filter((replacement: ChatReplacement) => replacement.messageId.startsWith('my-plugin:'));
+ */
+export interface ChatReplacement {
+  messageId: string;
+  seq: number;
+  text: string;
+  /** The message's `source`, as logged. */
+  source: unknown;
+  /** The ids of the earlier replacements that it replaced. */
+  supersedes: readonly string[];
+  /** The loaded messages that it replaced, directly or through those, in the chat's order. */
+  replaced: readonly Omit<ChatMessage, 'sessionId'>[];
+}
+
+type Carrier = Omit<ChatReplacement, 'replaced' | 'supersedes'> & { cited: readonly number[] };
+
+interface Reading<Value> {
+  nodes: readonly HostNode[];
+  order: HostChat['order'];
+  carriers: number;
+  fingerprint: string;
+  value: Value;
+}
+
+/**
+ * Follows the context replacements in each open conversation, whoever made them, from the events that the browser
+ * already has: live, after a reload and in forks, with no request. `summarize` gets them oldest first, once for each
+ * change. Returns a hook that gives its result for the conversation that the component belongs to.
+ *
+ * @example
+ * const useReplacedTurns = watchReplacements(ctx, (all) => new Set(all.flatMap((one) => one.replaced.map((message) => message.turn))));
+ * hideRows(ctx, (row) => useReplacedTurns().has(row.turn));
+ */
+export function watchReplacements<Value>(
+  ctx: ClientContext,
+  summarize: (replacements: readonly ChatReplacement[]) => Value,
+): () => Value {
+  // A kind has one owner, and other plugins run this same code.
+  const kind = `dsh-kit-replacement-${Math.random().toString(36).slice(2)}`;
+  ctx.slots.inject(ROW_SLOT, () => nodeRegistryOf(ctx).register(carrierDefinition(kind)));
+
+  // Every row asks on every streamed chunk. The first to ask reads; the answer keeps its identity until it changes.
+  const readings = new WeakMap<HostChat['nodes'], Reading<Value>>();
+  const read = (chat: HostChat): Value => {
+    const nodes = chat.nodes.values();
+    const last = readings.get(chat.nodes);
+    if (last?.nodes === nodes) return last.value;
+
+    const carriers = nodes.filter((node) => node.kind === kind).map((node) => node.data as Carrier);
+    if (last?.order === chat.order && last.carriers === carriers.length) {
+      last.nodes = nodes;
+      return last.value;
+    }
+    const replacements = resolve(carriers, nodes);
+    const fingerprint = fingerprintOf(replacements);
+    const value = last?.fingerprint === fingerprint ? last.value : summarize(replacements);
+    readings.set(chat.nodes, { nodes, order: chat.order, carriers: carriers.length, fingerprint, value });
+    return value;
+  };
+  return () => chatHookOf(useSessionHooks())(read);
+}
+
+function carrierDefinition(kind: string): HostNodeDefinition<Carrier> {
+  return {
+    kind,
+    target: 'chat',
+    match: ({ type, seq, surfaceOp }) =>
+      type === 'user/message' && typeof surfaceOp === 'object' ? { id: String(seq), role: 'start' } : null,
+    start: (_context, { event }) => carrierOf(event),
+    update: ({ state }) => state,
+    buildViewNode: ({ key, id, state }) => {
+      if (state === undefined) return null;
+      const place = { target: 'chat', anchorSeq: state.seq, location: { kind: 'session' } } as const;
+      return { key, id, kind, ...place, visibility: 'hidden', data: state };
+    },
+  };
+}
+
+function carrierOf({ seq, data, sourceEventSeqs = [] }: HostEvent): Carrier {
+  const { id, content, source } = data as Pick<HostUserData, 'content'> & { id: string; source: unknown };
+  return { messageId: id, seq, text: joinText(content), source, cited: sourceEventSeqs };
+}
+
+/** A replacement is logged after what it replaces, so that of any loaded message is loaded too. */
+function resolve(carriers: readonly Carrier[], nodes: readonly HostNode[]): ChatReplacement[] {
+  if (carriers.length === 0) return [];
+  const messages = new Map<number, ChatReplacement['replaced']>();
+  for (const node of nodes) {
+    const message = node.kind === TAIL_KIND ? undefined : messageOf('', node);
+    if (message === undefined) continue;
+    const { sessionId: _unknownHere, ...identity } = message;
+    messages.set(message.seq, [identity]);
+  }
+
+  const carrierIds = new Map(carriers.map((carrier) => [carrier.seq, carrier.messageId]));
+  return carriers.toSorted(bySeq).map(({ cited, ...carrier }) => {
+    const replaced = [...new Set(cited.flatMap((seq) => messages.get(seq) ?? []))].sort(bySeq);
+    messages.set(carrier.seq, replaced);
+    return { ...carrier, replaced, supersedes: cited.flatMap((seq) => carrierIds.get(seq) ?? []) };
+  });
+}
+
+function bySeq(left: { seq: number }, right: { seq: number }): number {
+  return left.seq - right.seq;
+}
+
+/** Logged events never change. What can is how many are loaded, and with that whether the oldest one's turn is known. */
+function fingerprintOf(replacements: readonly ChatReplacement[]): string {
+  return replacements.map(({ seq, replaced }) => `${seq}:${replaced.length}:${replaced[0]?.turn}`).join();
+}
