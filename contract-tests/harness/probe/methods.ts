@@ -1,0 +1,39 @@
+import { runInThisContext } from 'node:vm';
+import { allFibers, importFromHost, type Context } from './cordis.ts';
+import { drain } from './drain.ts';
+import { liveResources } from './ledger.ts';
+import type { ProbeMethods } from './protocol.ts';
+import { reportRows, setEnabled } from './rows.ts';
+import { liveRoutes } from './watch-routes.ts';
+
+interface Sessions {
+  list(): object[];
+  flush(session: object): Promise<unknown>;
+}
+
+async function flushSessions(root: Context): Promise<void> {
+  const sessions = root.get('sessions') as Sessions | undefined;
+  // A flush that fails shows up when the session is loaded again.
+  await Promise.allSettled(sessions?.list().map((session) => sessions.flush(session)) ?? []);
+}
+
+export function probeMethods(root: Context): ProbeMethods {
+  return {
+    async evaluate(source, argument): Promise<unknown> {
+      const run = runInThisContext(`(${source})`) as (...args: unknown[]) => unknown;
+      return await run(root, argument, importFromHost);
+    },
+    rows: (packageName) => reportRows(root, packageName),
+    setEnabled: (packageName, enabled) => setEnabled(root, packageName, enabled),
+    resources: liveResources,
+    routes: liveRoutes,
+    async settle(): Promise<void> {
+      await drain();
+      await flushSessions(root);
+    },
+    loadedPackages(): string[] {
+      const names = allFibers(root).flatMap((fiber) => fiber.entry?.options.name ?? []);
+      return [...new Set(names)].filter((name) => name.startsWith('@deepseek-ai/'));
+    },
+  };
+}

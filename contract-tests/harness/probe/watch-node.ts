@@ -1,0 +1,87 @@
+import { ChildProcess } from 'node:child_process';
+import dgram from 'node:dgram';
+import type { EventEmitter } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import workerThreads from 'node:worker_threads';
+import { calledThrough, pluginCaller, type Caller } from './caller.ts';
+import { send } from './channel.ts';
+import { expectWork } from './drain.ts';
+import { record } from './ledger.ts';
+import type { ResourceKind } from './protocol.ts';
+import { spy, watchPromise } from './spy.ts';
+
+const NODE_ITSELF = /^node:/;
+/** Sockets opened through `http` or `fetch` belong to Node's keep-alive pools, which close them. */
+const RAW_SOCKETS = /^node:(net|_?tls|internal\/tls)/;
+
+function recordUntil(emitter: EventEmitter, end: string, kind: ResourceKind, label: string, caller: Caller): void {
+  let open = true;
+  emitter.once(end, () => {
+    open = false;
+  });
+  record({ kind, label, caller, isAlive: () => open });
+}
+
+/** Records the listeners that plugins add to an emitter that outlives them. */
+export function watchListeners(emitter: EventEmitter, name: string): void {
+  emitter.on('newListener', function onListener(event: string | symbol, listener: () => void): void {
+    const caller = pluginCaller(onListener);
+    if (!calledThrough(caller, /^node:events$/)) return;
+    const isAlive = (): boolean => emitter.listeners(event).includes(listener);
+    record({ kind: 'listener', label: `${name}.on("${String(event)}")`, caller, isAlive });
+  });
+}
+
+function watchChildren(): void {
+  spy<ChildProcess>(ChildProcess.prototype, 'spawn', ({ self: child, caller }) => {
+    const { pid } = child;
+    if (pid === undefined) return;
+    // The kit ends these with the host, since a detached child is outside the host's process group.
+    send({ type: 'child', pid, running: true });
+    child.once('exit', () => send({ type: 'child', pid, running: false }));
+    if (!calledThrough(caller, NODE_ITSELF)) return;
+    const isAlive = (): boolean => child.exitCode === null && child.signalCode === null;
+    record({ kind: 'child process', label: child.spawnargs.join(' '), caller, isAlive });
+    expectWork(caller.site, isAlive);
+  });
+  spy<EventEmitter>(workerThreads, 'Worker', ({ self, caller }) => {
+    if (calledThrough(caller, NODE_ITSELF)) recordUntil(self, 'exit', 'worker', 'worker thread', caller);
+  });
+}
+
+function watchNetwork(): void {
+  spy<net.Server>(net.Server.prototype, 'listen', ({ self, caller }) => {
+    if (!calledThrough(caller, NODE_ITSELF)) return;
+    record({ kind: 'server', label: 'listening server', caller, isAlive: () => self.listening });
+  });
+  spy<net.Socket>(net.Socket.prototype, 'connect', ({ self, caller }) => {
+    if (!calledThrough(caller, RAW_SOCKETS)) return;
+    record({ kind: 'socket', label: 'open connection', caller, isAlive: () => !self.destroyed && self.writable });
+  });
+  spy<EventEmitter>(dgram.Socket.prototype, 'bind', ({ self, caller }) => {
+    if (calledThrough(caller, NODE_ITSELF)) recordUntil(self, 'close', 'socket', 'UDP socket', caller);
+  });
+  spy<unknown, Promise<Response>>(globalThis, 'fetch', ({ result, caller }) => {
+    if (!calledThrough(caller, NODE_ITSELF)) return result;
+    const { promise, isPending } = watchPromise(result);
+    expectWork(caller.site, isPending);
+    return promise;
+  });
+}
+
+function watchFiles(): void {
+  for (const [method, end] of Object.entries({ watch: 'close', watchFile: 'stop' })) {
+    spy<unknown, EventEmitter>(fs, method, ({ result, caller }) => {
+      if (calledThrough(caller, NODE_ITSELF)) recordUntil(result, end, 'watcher', `fs.${method}`, caller);
+    });
+  }
+}
+
+/** Records what plugins open through Node's own modules. */
+export function watchNode(): void {
+  watchListeners(process, 'process');
+  watchChildren();
+  watchNetwork();
+  watchFiles();
+}

@@ -1,0 +1,15 @@
+export * from './harness/browser/index.ts';
+export type { ApprovalOutcome, HistoryEntry, LoggedEvent, PromptPart } from './harness/driver/host-driver.ts';
+export { HostFailure, HostRefusal } from './harness/host-failure.ts';
+export { createIsolatedHome, type IsolatedHome } from './harness/isolated-home.ts';
+export type { LogEntry, Resource, Route, RowReport } from './harness/probe/protocol.ts';
+export { startHost, type StartedHost, type StartHostOptions } from './harness/start-host.ts';
+export type { RestartOptions, TestHost } from './harness/test-host.ts';
+export type { TestSession } from './harness/test-session.ts';
+export type { ToolResult, Turn } from './harness/turn.ts';
+export type { HostRuntime } from './hosts/host-runtime.ts';
+export { resolveHost } from './hosts/resolve-host.ts';
+export type { ModelRequest, RequestMessage } from './model/model-request.ts';
+export { ScriptedModel } from './model/scripted-model.ts';
+export type { Reply, ScriptStep } from './model/scripted-reply.ts';
+export { type ServedModel, startScriptedModel } from './model/start-scripted-model.ts';
