@@ -10,17 +10,18 @@ export interface KnownHost {
   readonly version: string;
   readonly sessionFormat: number;
   readonly evidence: Evidence;
-  /** The commit of deepseek-ai/deepseek-harness that was read. Absent if the row rests on its neighbours. */
+  /** The deepseek-ai/deepseek-harness commit that was read. Absent if nearby commits and upgrade guides were. */
   readonly commit?: string;
-  /** The Node versions it runs on. Upstream states them in its repository, not in the published package. */
+  /** The Node versions it runs on, from `engines.node` at the root of upstream's repository. */
   readonly node: string;
   readonly versionGate: VersionGate;
 }
 
 const node22 = '^22.19.0 || >=24.0.0';
 const node24 = '>=24.9.0';
+const node24Patched = '^24.22.3 || >=26.13.1';
 
-/** Oldest first. To add a host version, add its row. */
+/** Oldest first. To add a host version, add its row, and show it in docs/hosts.md. */
 // prettier-ignore
 export const knownHosts: readonly [KnownHost, ...KnownHost[]] = [
   { version: '0.1.0-rc.8',    sessionFormat: 0, versionGate: 'none',    node: node22, evidence: 'recorded',    commit: '141eb6f' },
@@ -34,7 +35,7 @@ export const knownHosts: readonly [KnownHost, ...KnownHost[]] = [
   { version: '0.2.1-alpha.1', sessionFormat: 4, versionGate: 'peers',   node: node22, evidence: 'from source', commit: 'f7ef25e' },
   { version: '0.2.1-alpha.4', sessionFormat: 4, versionGate: 'engines', node: node22, evidence: 'from source' },
   { version: '0.2.2-rc.2',    sessionFormat: 4, versionGate: 'engines', node: node24, evidence: 'from source', commit: '00fdf3a' },
-  { version: '0.2.3-alpha.2', sessionFormat: 4, versionGate: 'engines', node: node24, evidence: 'from source' },
+  { version: '0.2.3-alpha.2', sessionFormat: 4, versionGate: 'engines', node: node24Patched, evidence: 'from source' },
 ];
 
 /** The row of exactly this version. */

@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { registerCleanup } from '../../sdk/tooling/cleanup.ts';
@@ -5,6 +6,7 @@ import { pnpmCli } from '../../sdk/tooling/pnpm.ts';
 import type { OnHostProgress } from './host-progress.ts';
 import { explainInstallFailure } from './install-failure.ts';
 import { parsePnpmEvent, type PnpmEvent } from './pnpm-event.ts';
+import { usersRegistrySettings } from './registry-settings.ts';
 
 export interface InstallJob {
   version: string;
@@ -26,6 +28,9 @@ function installArguments({ workDir }: InstallJob): string[] {
     '--config.auto-install-peers=true',
     '--config.strict-peer-dependencies=false',
     '--config.update-notifier=false',
+    // With pnpm's own pauses, being offline takes over a minute to report.
+    '--config.fetch-retry-mintimeout=500',
+    '--config.fetch-retry-maxtimeout=3000',
     // A private store, dropped afterwards: pruning a host then frees its space, and a plugin that writes into the
     // host cannot reach the user's other projects through hard links.
     `--store-dir=${join(workDir, 'store')}`,
@@ -55,6 +60,8 @@ export async function pnpmInstall(
   flags: string[],
   onHookLog?: (message: string) => void,
 ): Promise<void> {
+  const npmrc = join(job.projectDir, '.npmrc');
+  writeFileSync(npmrc, usersRegistrySettings(), { mode: 0o600 });
   const pnpm = execa(process.execPath, [pnpmCli(), ...installArguments(job), ...flags], {
     cwd: job.projectDir,
     stdin: 'ignore',
@@ -64,6 +71,8 @@ export async function pnpmInstall(
   const stop = registerCleanup(async () => {
     pnpm.kill();
     await pnpm;
+    // Tokens must not stay in a cache, which CI systems upload.
+    rmSync(npmrc, { force: true });
   });
   const report = progressReporter(job);
   let failure: PnpmEvent | undefined;
