@@ -42,6 +42,11 @@ describe('0.1.0-rc.8', () => {
     expect(runtime.parts['@deepseek-ai/dsh-web-app']).toBe('0.1.0-rc.8');
   });
 
+  it('boots for `hosts install`', async () => {
+    const { stdout } = await dshKitHosts('install', '0.1.0-rc.8', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ ok: true, hosts: [{ version: '0.1.0-rc.8' }] });
+  });
+
   it('has a lockfile that names no registry', () => {
     expect(lockFile('pnpm-lock.yaml')).not.toMatch(/https?:\/\//);
   });
@@ -99,6 +104,15 @@ describe('a runtime folder', () => {
     const dir = flatRuntime();
     rmSync(join(dir, 'node_modules/@deepseek-ai', lost), { recursive: true });
     await expect(resolveHost(dir)).rejects.toThrow(cause);
+  });
+
+  it('is not called ready unless it boots', async () => {
+    const { exitCode, stdout } = await dshKitHosts('install', flatRuntime(), '--json');
+    expect(JSON.parse(stdout).error).toMatchObject({
+      blame: 'host',
+      message: expect.stringContaining('does not boot'),
+    });
+    expect(exitCode).toBe(2);
   });
 
   it("is refused inside Desktop's ASAR archive, with exit code 2", async () => {

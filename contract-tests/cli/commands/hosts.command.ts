@@ -26,6 +26,9 @@ async function install(specs: string[], { json }: Options): Promise<void> {
   const hosts = [];
   for (const spec of specs.length > 0 ? specs : [undefined]) {
     const runtime = await resolveHost(spec, { onProgress: printHostProgress });
+    // Only now: resolveHost has refused the Node versions on which the harness cannot be imported.
+    const { ensureControlBoot } = await import('../../harness/control-boot.ts');
+    await ensureControlBoot(runtime);
     const { version, fingerprint, packageDir, cli } = runtime;
     hosts.push({ version, fingerprint, packageDir, cli });
     if (!json) printLines([`DSH ${version} is ready: ${packageDir}`]);
