@@ -48,13 +48,22 @@ it('prunes only the named version, and nothing if one is mistyped', async () => 
 it("ignores a dead process's claim, and another machine's once it is old", async () => {
   cacheWithTwoHosts();
   const { pid } = spawnSync(process.execPath, ['--version']);
-  writeFileSync(join(hostDir(older), `.in-use-${pid}@${encodeURIComponent(hostname())}`), '');
-  const foreign = join(hostDir(newer), `.in-use-${pid}@a-container`);
+  writeFileSync(join(hostDir(older), `.in-use-${pid}-0@${encodeURIComponent(hostname())}`), '');
+  const foreign = join(hostDir(newer), `.in-use-${pid}-0@a-container`);
   writeFileSync(foreign, '');
 
   expect(await pruneHosts()).toEqual({ removed: [older], inUse: [newer] });
   utimesSync(foreign, 0, 0);
   expect(await pruneHosts()).toEqual({ removed: [newer], inUse: [] });
+});
+
+it('drops dead claims whenever a host is opened', async () => {
+  cacheWithTwoHosts();
+  const dead = join(hostDir(older), '.in-use-1-0@a-container');
+  writeFileSync(dead, '');
+  utimesSync(dead, 0, 0);
+  await resolveHost(older);
+  expect(existsSync(dead)).toBe(false);
 });
 
 it("removes what a killed install left, and nothing of the user's", async () => {

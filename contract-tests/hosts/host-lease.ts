@@ -2,6 +2,7 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { threadId } from 'node:worker_threads';
 
 /** A process on another machine or in another container cannot be asked whether it lives. */
 const foreignLeaseMs = 24 * 60 * 60 * 1000;
@@ -13,13 +14,6 @@ function releaseAll(): void {
   for (const lease of held) rmSync(lease, { force: true });
 }
 
-export function leaseHost(dir: string): void {
-  const lease = join(dir, `.in-use-${process.pid}@${thisMachine}`);
-  writeFileSync(lease, '');
-  if (held.size === 0) process.on('exit', releaseAll);
-  held.add(lease);
-}
-
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -28,12 +22,28 @@ function isRunning(pid: number): boolean {
   }
 }
 
-export function isHostInUse(dir: string): boolean {
-  return readdirSync(dir).some((name) => {
-    const [, pid, machine] = /^\.in-use-(\d+)@(.*)$/.exec(name) ?? [];
-    if (pid === undefined) return false;
-    if (machine === thisMachine) return isRunning(Number(pid));
-    const written = statSync(join(dir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return Date.now() - written < foreignLeaseMs;
+function leasesIn(dir: string): { path: string; live: boolean }[] {
+  return readdirSync(dir).flatMap((name) => {
+    const [, pid, machine] = /^\.in-use-(\d+)-\d+@(.*)$/.exec(name) ?? [];
+    if (pid === undefined) return [];
+    const path = join(dir, name);
+    if (machine === thisMachine) return [{ path, live: isRunning(Number(pid)) }];
+    const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return [{ path, live: Date.now() - written < foreignLeaseMs }];
   });
+}
+
+export function leaseHost(dir: string): void {
+  const lease = join(dir, `.in-use-${process.pid}-${threadId}@${thisMachine}`);
+  writeFileSync(lease, '');
+  if (held.size === 0) process.on('exit', releaseAll);
+  held.add(lease);
+  // Test runners kill their workers, whose files would otherwise pile up.
+  for (const { path, live } of leasesIn(dir)) {
+    if (!live) rmSync(path, { force: true });
+  }
+}
+
+export function isHostInUse(dir: string): boolean {
+  return leasesIn(dir).some((lease) => lease.live);
 }
