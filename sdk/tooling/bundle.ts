@@ -4,9 +4,8 @@ import { join } from 'node:path';
 import { build, type Options } from 'tsup';
 import { KitError } from '../contracts/kit-error.ts';
 import { OUT_DIR } from './build-layout.ts';
+import { type EsbuildPlugin, inlineStyles, STYLES_NAMESPACE } from './inline-styles.ts';
 import { kitPath } from './kit-paths.ts';
-
-type EsbuildPlugin = NonNullable<Options['esbuildPlugins']>[number];
 
 export interface BundleRequest {
   dir: string;
@@ -34,7 +33,7 @@ interface CompilerMessage {
   location: { file: string; line: number; column: number; lineText: string } | null;
 }
 
-const ASSETS = ['.svg', '.png', '.jpg', '.jpeg', '.gif', '.webp', '.woff', '.woff2', '.ttf'];
+const ASSETS = ['.svg', '.png', '.jpg', '.jpeg', '.gif', '.webp', '.woff', '.woff2', '.ttf', '.otf', '.eot'];
 const MAX_ERRORS_SHOWN = 10;
 
 const HALVES = {
@@ -45,8 +44,6 @@ const HALVES = {
     target: 'es2022',
     minify: true,
     env: { NODE_ENV: 'production' },
-    // The loader fetches one script and nothing beside it.
-    injectStyle: true,
   },
 } satisfies Record<string, Options>;
 
@@ -87,7 +84,8 @@ function collectInto(bundle: Bundle, errors: CompilerMessage[]): EsbuildPlugin {
       esbuild.onEnd((result) => {
         errors.push(...result.errors);
         bundle.warnings = result.warnings.map(describe);
-        bundle.inputs = Object.keys(result.metafile?.inputs ?? {});
+        const inputs = Object.keys(result.metafile?.inputs ?? {});
+        bundle.inputs.push(...inputs.filter((input) => !input.startsWith(`${STYLES_NAMESPACE}:`)));
         for (const { path, contents } of result.outputFiles?.splice(0) ?? []) bundle.outputs.set(path, contents);
       });
     },
@@ -126,7 +124,7 @@ export async function bundle(request: BundleRequest): Promise<Bundle> {
         options.sourcesContent = false;
         options.logLevel = 'silent';
       },
-      esbuildPlugins: [runningKitAsFallback, collectInto(result, errors)],
+      esbuildPlugins: [runningKitAsFallback, inlineStyles(dir, result.inputs), collectInto(result, errors)],
     });
   } catch (thrown) {
     throw errors.length > 0 ? compileError(errors, request) : thrown;
