@@ -7,7 +7,10 @@ export interface Secret {
 }
 
 const BY_NAME: [RegExp, string][] = [
-  [/(^|\/)\.env(?!.*\.(example|sample|template|dist|[cm]?[jt]s)$)(\.[^/]+|rc)?$/i, 'is an environment file'],
+  [
+    /(^|\/)\.env(?!.*\.(example|sample|template|dist|[cm]?[jt]s)$)(\.[^/]+|rc)?$|(?<!example|sample|template)\.env$/i,
+    'is an environment file',
+  ],
   [/(^|\/)(\.npmrc|\.netrc|\.git-credentials|\.credentials\.ya?ml)$/i, 'is a credentials file'],
   [/(^|\/)id_(rsa|dsa|ecdsa|ed25519)$|\.(key|p12|pfx|jks|keystore|ppk)$/i, 'is a key file'],
   [/\.log(\.\d+)?$/i, 'is a log'],
