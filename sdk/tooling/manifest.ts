@@ -5,7 +5,7 @@ import { KitError } from '../contracts/kit-error.ts';
 
 export type Manifest = Record<string, unknown>;
 
-function isObject(value: unknown): value is Record<string, unknown> {
+export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -48,4 +48,9 @@ export function readManifest(dir: string): Manifest {
 
 export function formatManifest(manifest: Manifest): string {
   return `${JSON.stringify(manifest, undefined, 2)}\n`;
+}
+
+/** The manifest without what only its developers need. */
+export function shippedManifest({ scripts: _scripts, devDependencies: _dev, ...shipped }: Manifest): Uint8Array {
+  return Buffer.from(formatManifest(shipped));
 }

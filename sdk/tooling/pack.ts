@@ -3,7 +3,7 @@ import { constants } from 'node:zlib';
 import { KitError } from '../contracts/kit-error.ts';
 import { collectPlugin } from './collect-plugin.ts';
 import { findSecrets } from './find-secrets.ts';
-import { formatManifest, type Manifest, objectField, parseManifest, stringField } from './manifest.ts';
+import { type Manifest, objectField, parseManifest, shippedManifest, stringField } from './manifest.ts';
 import type { PackageContents } from './package-contents.ts';
 import type { PackedPlugin } from './packed-plugin.ts';
 import { createArchive, storeArchive } from './write-tarball.ts';
@@ -34,11 +34,6 @@ function requireIdentity(manifest: Manifest): void {
   const missing = ['name', 'version'].find((field) => !stringField(manifest, field));
   if (missing === undefined) return;
   throw new KitError('plugin', `package.json has no "${missing}".`, 'Give the package a name and a version.');
-}
-
-/** The manifest without what only its developers need. */
-export function shippedManifest({ scripts: _scripts, devDependencies: _dev, ...shipped }: Manifest): Uint8Array {
-  return Buffer.from(formatManifest(shipped));
 }
 
 /** Builds and packs a plugin folder into a reproducible tarball, refusing secrets. */
