@@ -24,9 +24,7 @@ function explainAbsence(version: string, failure: PnpmEvent, detail: string): Ki
 /** Turns the error that ended pnpm into its cause and fix. */
 export function explainInstallFailure(version: string, failure: PnpmEvent): KitError {
   const code = failure.err?.code ?? '';
-  // pnpm quotes the registry's address, which may hold a password.
-  const reason = (failure.err?.message ?? failure.message ?? code).replaceAll(/\/\/[^/\s]+@/g, '//');
-  const detail = `pnpm says: ${reason}`;
+  const detail = `pnpm says: ${failure.err?.message ?? failure.message ?? code}`;
   if (absentCodes.has(code)) return explainAbsence(version, failure, detail);
   if (deniedCodes.has(code)) {
     const fix = 'Log in to that registry, or use another one (npm_config_registry).';
