@@ -1,0 +1,131 @@
+import { guide, type HostChange, REPORTED_IN_CARDS } from '../host-change.ts';
+
+export const to023: HostChange[] = [
+  {
+    since: '0.2.2-0',
+    effect: 'changed',
+    names: { idiom: ['append-while-created'] },
+    summary: 'A session refuses writes while `session/created` is dispatched, and after it is removed.',
+    replacement: 'Write from `agent/created`.',
+    source: guide('0.2.1-rc.2', 'session-store-writes', '80f7096'),
+  },
+  {
+    since: '0.2.2-0',
+    effect: 'removed',
+    names: { config: ['tools.mode', 'tools.maxParallelSubCalls'] },
+    summary: '`dsh-tools` rejects `mode` and `maxParallelSubCalls`, and `DSH_TOOLS_MODE` is not read.',
+    replacement: 'Enable the row `tool-executor-native` or `tool-executor-ptc`.',
+    source: guide('0.2.1-rc.2', 'tool-executor-plugins', 'e43a856'),
+  },
+  {
+    since: '0.2.2-0',
+    effect: 'added',
+    names: {
+      row: ['tool-executor-native', 'tool-executor-ptc'],
+      module: [
+        '@deepseek-ai/dsh-tool-executor-native',
+        '@deepseek-ai/dsh-tool-executor-ptc',
+        '@deepseek-ai/dsh-tools/pipeline',
+      ],
+    },
+    summary: 'Tools run in executor plugins.',
+    replacement: 'On older hosts, set `mode` on the row `tools`.',
+    source: guide('0.2.1-rc.2', 'tool-executor-plugins', 'e43a856'),
+  },
+  {
+    since: '0.2.2-rc.3',
+    effect: 'removed',
+    names: {
+      member: ['ctx.connection.requestRejection', 'ctx.connection.authorizeIndex', 'ctx.connection.authenticatedUrl'],
+    },
+    probes: ['admit'],
+    summary:
+      'Routes need a login by default, and `requestRejection`, `authorizeIndex` and `authenticatedUrl` are removed.',
+    replacement: 'Call `connection.admit`, or register routes through `dsh-plugin-kit/host`.',
+    source: guide('0.2.2-rc.2', 'connection-page-peer', 'e7a31d7'),
+  },
+  {
+    since: '0.2.2-rc.3',
+    effect: 'removed',
+    names: {
+      module: [
+        '@deepseek-ai/dsh-tools/presentation',
+        '@deepseek-ai/dsh-llm/brand',
+        '@deepseek-ai/dsh-commands/brand',
+        '@deepseek-ai/dsh-jobs/brand',
+        '@deepseek-ai/dsh-file-reference-local/search',
+      ],
+    },
+    summary: 'Several subpaths are no longer exported.',
+    replacement: "Import from the package's root. For file search, use the `fileReferences` service.",
+    source: guide('0.2.2-rc.2', 'package-export-cleanup', '72c2a4c'),
+  },
+  {
+    since: '0.2.2-rc.3',
+    effect: 'risk',
+    names: { idiom: ['host-class-selector'] },
+    summary: "The host's class names change, and a plugin's `<style>` tags stay after unload.",
+    replacement: 'Select by `data-` attributes, and remove styles in `ctx.effect`.',
+    source: guide('0.2.2-rc.2', 'client-module-metadata', 'd50a911'),
+  },
+  {
+    since: '0.2.3-0',
+    effect: 'seen',
+    names: { clientModule: ['zod', '@tanstack/react-virtual'] },
+    summary: 'The page provides `zod` and `@tanstack/react-virtual`.',
+    replacement: 'Bundle them for older hosts.',
+    source: 'packages/client/web/src/platform.ts@b25f3de',
+  },
+  {
+    since: '0.2.3-alpha.1',
+    effect: 'risk',
+    names: {},
+    summary: 'This release does not start.',
+    replacement: 'Use 0.2.3-alpha.2.',
+    source: REPORTED_IN_CARDS,
+  },
+  {
+    since: '0.2.3-alpha.3',
+    effect: 'removed',
+    names: {
+      clientExport: [
+        'react-dom#render',
+        'react-dom#hydrate',
+        'react-dom#findDOMNode',
+        'react-dom#unmountComponentAtNode',
+      ],
+    },
+    summary: 'The page runs React 19.',
+    replacement: 'Use `createRoot` from `react-dom/client`, and refs.',
+    source: guide('0.2.3-alpha.2', 'react-19-client-runtime', '3174e69'),
+  },
+  {
+    since: '0.2.3-alpha.3',
+    effect: 'removed',
+    names: {
+      member: ['ctx.tools.schemas', 'ctx.tools.definitions'],
+      row: ['tool-executor-native', 'tool-executor-ptc'],
+      module: [/^@deepseek-ai\/dsh-tool-executor-/],
+    },
+    probes: ['getAll'],
+    summary: 'Tool executors become registries, and `tools.schemas()` and `definitions()` are removed.',
+    replacement: 'Call `ctx.tools.getAll()`, and name `tool-registry-*` in place of `tool-executor-*`.',
+    source: guide('0.2.3-alpha.2', 'tool-registry-roots', '74cf97c'),
+  },
+  {
+    since: '0.2.3-alpha.3',
+    effect: 'risk',
+    names: {},
+    summary: 'The slots, primitives and dockkit packages export no values in Node.',
+    replacement: 'Require them in the client half only.',
+    source: guide('0.2.3-alpha.2', 'client-packages-dynamic-plugins', '9d746af'),
+  },
+  {
+    since: '0.2.3-alpha.3',
+    effect: 'risk',
+    names: {},
+    summary: 'The built-in General settings rows move to group slots.',
+    replacement: 'Reuse no id of a built-in row.',
+    source: guide('0.2.3-alpha.2', 'general-settings-group-slots', 'a69c4ef'),
+  },
+];
