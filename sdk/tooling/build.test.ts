@@ -29,7 +29,7 @@ test('host packages and dependencies stay external, and only the used part of th
   const imports = `export { a } from '@deepseek-ai/dsh-tools/x'; export { b } from 'left/out';
     export { runInBackground } from 'dsh-plugin-kit/host';`;
   const dir = source({ 'src/index.ts': imports }, { dependencies: { left: '1', 'dsh-plugin-kit': '1' } });
-  await buildPlugin(dir);
+  expect((await buildPlugin(dir)).warnings).toEqual([]);
   expect(output(dir).match(/(?<=from ")[^"]+/g)).toEqual(['@deepseek-ai/dsh-tools/x', 'left/out']);
   expect(output(dir)).toContain('function runInBackground');
   expect(output(dir).length).toBeLessThan(5000);
@@ -69,7 +69,8 @@ test('a compile error gives its position, exits 1 and leaves the last build', as
   await buildPlugin(dir);
   const before = output(dir);
   writeFiles(dir, { 'src/index.ts': 'export const a = 2;', 'src/client.ts': '\nconst 名 = ;' });
-  const { status, stdout } = runCli(dir, 'build', '--json');
+  const { status, stdout, stderr } = runCli(dir, 'build', '--json');
+  expect(stderr).toMatch(/^dsh-kit: The client half does not compile/);
   expect(JSON.parse(stdout).error.message).toContain('src/client.ts:2:11: Unexpected ";"');
   expect(status).toBe(1);
   expect(output(dir)).toBe(before);

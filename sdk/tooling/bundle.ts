@@ -76,6 +76,14 @@ const runningKitAsFallback: EsbuildPlugin = {
   },
 };
 
+/** tsup prints a line about a failed build even when told to be silent. */
+const printNothing: NonNullable<Options['plugins']>[number] = {
+  name: 'print-nothing',
+  buildStart(): void {
+    this.logger.error = () => {};
+  },
+};
+
 /** Takes the outputs away from tsup, which would write them in place while a host may be reading. */
 function collectInto(bundle: Bundle, errors: CompilerMessage[]): EsbuildPlugin {
   return {
@@ -101,6 +109,9 @@ export async function bundle(request: BundleRequest): Promise<Bundle> {
   try {
     await build({
       ...HALVES[half],
+      // The real format is set below. With any other here, tsup takes externals from the working directory, which
+      // need not be the plugin's, and looks at every import in JavaScript, which makes a build half as long again.
+      format: 'iife',
       entry: Object.fromEntries(Object.entries(entries).map(([name, source]) => [name, join(dir, source)])),
       outDir: join(dir, OUT_DIR),
       outExtension: () => ({ js: '.js' }),
@@ -112,9 +123,8 @@ export async function bundle(request: BundleRequest): Promise<Bundle> {
       config: false,
       silent: true,
       removeNodeProtocol: false,
-      // tsup takes externals and tsconfig from the working directory, which need not be the plugin's.
-      noExternal: [/./],
       esbuildOptions(options): void {
+        options.format = HALVES[half].format;
         options.absWorkingDir = dir;
         options.external = external;
         options.tsconfig = existsSync(tsconfig) ? tsconfig : undefined;
@@ -123,7 +133,10 @@ export async function bundle(request: BundleRequest): Promise<Bundle> {
         options.sourcemap = 'linked';
         options.sourcesContent = false;
         options.logLevel = 'silent';
+        // The SDK's own chunks import each other for order alone, which is nothing for an author to act on.
+        options.logOverride = { 'ignored-bare-import': 'silent' };
       },
+      plugins: [printNothing],
       esbuildPlugins: [runningKitAsFallback, inlineStyles(dir, result.inputs), collectInto(result, errors)],
     });
   } catch (thrown) {

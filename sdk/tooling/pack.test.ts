@@ -70,7 +70,7 @@ test('a missing folder, a missing version and an unusable --out each name the ca
 });
 
 test.skipIf(onWindows)('Ctrl-C ends a hanging script and leaves no scratch folder', async () => {
-  const hang = `import fs from 'node:fs'; process.on('SIGTERM', () => {});
+  const hang = `import fs from 'node:fs'; process.on('SIGTERM', () => setTimeout(fs.writeFileSync, 200, 'tidied', ''));
     setInterval(() => {}, 1000); fs.writeFileSync('pid.tmp', String(process.pid)); fs.renameSync('pid.tmp', 'pid');`;
   const dir = plainPlugin({ scripts: { prepack: 'node hang.js' } }, { 'hang.js': hang });
   const TMPDIR = folderWith();
@@ -79,5 +79,6 @@ test.skipIf(onWindows)('Ctrl-C ends a hanging script and leaves no scratch folde
   cli.kill('SIGINT');
   expect(await once(cli, 'exit')).toEqual([130, null]);
   await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 20_000);
+  expect(existsSync(join(dir, 'tidied')), 'it had time to tidy up before it was killed').toBe(true);
   expect(readdirSync(TMPDIR).filter((name) => name.startsWith('dsh-kit'))).toEqual([]);
 });

@@ -21,11 +21,16 @@ function portableName(dir: string, file: string): string {
   return isOutside(inKit) ? inPlugin : `node_modules/dsh-plugin-kit/${inKit}`;
 }
 
-/** Changes no line number, so the source map still holds. */
+const INPUT_COMMENT = /^\/\/ (.+)$/gm;
+const COMMONJS_WRAPPER_NAME = /(?<=^ {2}(?:async )?")[^"\n]+(?="\()/gm;
+
+/** Changes no line number, so the source map still holds. Only the plugin's own files keep their comment. */
 export function portableScript(dir: string, script: string, inputs: ReadonlySet<string>): string {
-  return script.replaceAll(/(?<=^\/\/ ).+$|(?<=^ {2}(?:async )?")[^"\n]+(?="\()/gm, (name) =>
-    inputs.has(name) ? portableName(dir, resolve(dir, name)) : name,
-  );
+  const rename = (name: string): string => (inputs.has(name) ? portableName(dir, resolve(dir, name)) : name);
+  const isLibrary = (name: string): boolean => inputs.has(name) && rename(name).startsWith('node_modules/');
+  return script
+    .replaceAll(INPUT_COMMENT, (comment, name: string) => (isLibrary(name) ? '' : comment))
+    .replaceAll(COMMONJS_WRAPPER_NAME, rename);
 }
 
 export function portableSourceMap(dir: string, mapPath: string, json: string): string {

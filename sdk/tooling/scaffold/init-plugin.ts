@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { KitError } from '../../contracts/kit-error.ts';
 import { type Manifest, objectField, readManifest, stringField } from '../manifest.ts';
 import { type PackageManager, packageManagerOf, selfAndParents } from '../package-manager.ts';
 import { relativePosix } from '../portable-paths.ts';
-import { writeWhole } from '../write-whole.ts';
 import { addScript } from './add-script.ts';
 import { slug } from './package-name.ts';
 import { renderWorkflow, WORKFLOW_PATH } from './workflow.ts';
@@ -70,7 +69,8 @@ export function initPlugin(folder: string, hostsFor: (manifest: Manifest) => str
     });
     writeNewFiles(root, new Map([[workflowPath, text]]));
   }
-  if (edited !== undefined) writeWhole(manifestPath, edited);
+  // In place, so that the file keeps its owner, its mode and any link to it.
+  if (edited !== undefined) writeFileSync(manifestPath, edited);
   return {
     manager,
     script,
