@@ -24,3 +24,24 @@ export function isCount(value: unknown): value is number {
 export function isName(value: unknown): value is string {
   return typeof value === 'string' && value !== '';
 }
+
+/** Deep equality of two JSON values, whatever the order of their keys. */
+export function isSameJson(left: unknown, right: unknown): boolean {
+  if (Array.isArray(left) && Array.isArray(right)) {
+    return left.length === right.length && left.every((item, index) => isSameJson(item, right[index]));
+  }
+  if (!isRecord(left) || !isRecord(right)) return left === right;
+  const keys = Object.keys(left);
+  return (
+    keys.length === Object.keys(right).length &&
+    keys.every((key) => Object.hasOwn(right, key) && isSameJson(left[key], right[key]))
+  );
+}
+
+const QUOTE_LENGTH = 80;
+
+/** A value from a log as it appears in a message: JSON, cut short. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > QUOTE_LENGTH ? `${text.slice(0, QUOTE_LENGTH)}…` : text;
+}
