@@ -1,3 +1,11 @@
 export { isBlock, textOf } from './blocks.ts';
+export { messageOf, toCurrentEvent } from './current-event.ts';
+export { isKnownFormat, NEWEST_FORMAT } from './formats.ts';
 export { type Blame, KitError } from './kit-error.ts';
+export type { SessionFinding } from './rules/finding.ts';
+export type { RulesHeader } from './rules/log-state.ts';
+export { type DraftEvent, SessionRules } from './rules/session-rules.ts';
 export * from './schemas/index.ts';
+export { type RawToolResult, resolveToolView } from './tool-views/resolve-tool-view.ts';
+export { isToolCallView, isToolResultView } from './tool-views/view-shapes.ts';
+export * from './operations/index.ts';

@@ -1,0 +1,71 @@
+import { checkAudit } from './audit.ts';
+import {
+  abandonCompaction,
+  checkCheckpoint,
+  checkTurnBoundary,
+  endCompaction,
+  startCompaction,
+  summarizeCompaction,
+} from './compaction.ts';
+import { checkSplice, markFork } from './inbox.ts';
+import type { Check } from './log-state.ts';
+import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges } from './messages.ts';
+import {
+  checkContextWindow,
+  checkPlanCommand,
+  checkPlanMode,
+  checkTitleValue,
+  checkTodos,
+  clearTodos,
+  requireData,
+} from './projections.ts';
+import { checkCommand, checkTitle, rememberPrompt, scheduleRetry, startRetry } from './references.ts';
+import { checkRequestHeader } from './request-header.ts';
+import { checkChunk, checkReply, endAttempt } from './stream.ts';
+import { foldSurface } from './surface-fold.ts';
+import { advertiseCalls, checkDispatch, requireSettledCalls, settleCall, startCall } from './tools.ts';
+import { endStep, endTurn, requireMeteredStep, requireStep, requireTurn, startStep, startTurn } from './turns.ts';
+
+const message = [checkIdentity, checkMessages, foldSurface];
+const dispatch = [requireTurn, checkDispatch, checkLooseContent];
+
+/** The checks for each event type, in the order they run. */
+export const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
+  Object.entries({
+    'agent/inbox/spliced': [checkSplice, checkMessages],
+    'approval/policy': [requireData],
+    'assistant/attempt': [requireStep],
+    'assistant/chunk': [requireStep, checkChunk],
+    'assistant/message': [...message, requireMeteredStep, checkReply, advertiseCalls],
+    'command/done': [requireData, checkCommand],
+    'command/run': [requireData, checkPlanCommand, checkCommand],
+    'compaction/end': [endCompaction],
+    'compaction/prune': [checkAudit],
+    'compaction/start': [startCompaction],
+    'compaction/summary': [checkAudit, summarizeCompaction, checkLooseContent],
+    'developer/message': [...message, requireStep, checkToolChanges],
+    'llm/retry': [scheduleRetry, endAttempt],
+    'llm/retry-started': [startRetry, endAttempt],
+    'permission/preset': [requireData],
+    'plan/mode': [requireData, checkPlanMode],
+    'request/context': [requireData, requireTurn, checkContextWindow],
+    'request/header': [requireTurn, checkRequestHeader],
+    'sandbox/mode': [requireData],
+    'session/end-seed': [markFork, abandonCompaction],
+    'session/title': [requireData, checkTitleValue, checkTitle],
+    'session/title-llm-request': [checkTitle, checkMessages],
+    'step/end': [requireData, requireMeteredStep, requireSettledCalls, endStep, endAttempt],
+    'step/start': [requireData, startStep],
+    'system/message': [...message, requireStep],
+    'todo/write': [requireData, checkTodos],
+    'tool/call': [requireData, requireStep, startCall],
+    'tool/code-dispatch': dispatch,
+    'tool/code-dispatch-start': dispatch,
+    'tool/ptc-dispatch': dispatch,
+    'tool/ptc-dispatch-start': dispatch,
+    'tool/result': [...message, settleCall],
+    'turn/end': [checkTurnBoundary, requireSettledCalls, endTurn, endAttempt],
+    'turn/start': [requireData, checkTurnBoundary, requireSettledCalls, startTurn, clearTodos],
+    'user/message': [...message, checkCheckpoint, rememberPrompt],
+  }),
+);
