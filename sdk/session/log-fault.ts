@@ -1,0 +1,23 @@
+import { KitError } from '../contracts/kit-error.ts';
+import type { FileRule, SessionFinding } from '../contracts/rules/finding.ts';
+
+export const RESTORE_FIX = 'Restore the log from a backup. The host never writes it this way.';
+
+/** Damage to a log's file, past which nothing can be read. */
+export class LogFault extends KitError {
+  readonly rule: FileRule;
+  readonly line: number | undefined;
+
+  constructor(rule: FileRule, message: string, fix: string, line?: number) {
+    super('plugin', message, fix);
+    this.rule = rule;
+    this.line = line;
+  }
+
+  toFinding(): SessionFinding {
+    const { rule, message, fix, line } = this;
+    // Past the kit's own limits, what the host would do is unknown.
+    const refusal = rule === 'log/limit' || rule === 'log/format' ? {} : { refusedBy: 'host' as const };
+    return { rule, severity: 'error', ...refusal, ...(line === undefined ? {} : { line }), message, fix };
+  }
+}
