@@ -1,15 +1,33 @@
 import type { TSchema } from 'typebox';
 import { Check, Errors } from 'typebox/schema';
 
+type SchemaError = ReturnType<typeof Errors>[1][number];
+
+/** Paths and unexpected keys are the sender's own text, which can be any length. */
+const MAX_QUOTED_CHARS = 100;
+
 /** Says where `value` breaks `schema`, or nothing if it fits. `subject` names the value's root. */
 export function schemaProblems(schema: TSchema, value: unknown, subject: string): string | undefined {
   if (Check(schema, value)) return undefined;
   const [, errors] = Errors(schema, value);
-  const problems = errors.map((error) => {
-    const wanted = error.keyword === 'const' ? `must be ${JSON.stringify(error.params.allowedValue)}` : error.message;
-    const named = error.keyword === 'enum' ? error.params.allowedValues.join(', ') : '';
-    // The path holds the sender's own keys, which can be any length.
-    return `${subject}${error.instancePath.slice(0, 200)} ${wanted} ${named}`.trimEnd();
-  });
+  const problems = errors.map((error) => `${subject}${error.instancePath.slice(0, MAX_QUOTED_CHARS)} ${rule(error)}`);
   return [...new Set(problems)].join('; ');
+}
+
+/** TypeBox's own messages for these leave out the values concerned. */
+function rule(error: SchemaError): string {
+  switch (error.keyword) {
+    case 'const':
+      return `must be ${quote([error.params.allowedValue])}`;
+    case 'enum':
+      return `must be one of ${quote(error.params.allowedValues)}`;
+    case 'additionalProperties':
+      return `must not have ${quote(error.params.additionalProperties).slice(0, MAX_QUOTED_CHARS)}`;
+    default:
+      return error.message;
+  }
+}
+
+function quote(values: unknown[]): string {
+  return values.map((value) => JSON.stringify(value)).join(', ');
 }

@@ -7,15 +7,19 @@ const OPERATION_NAME = /^[A-Za-z][\w-]*$/;
 const HOST_PATHS = [/^\/api\/(?!plugins\/)/, /^\/plugins\/(@[^/]+\/)?[^/]+$/];
 
 /** Throws if the route could never be reached, or would take requests away from the host. */
-export function checkDeclaration({ path, operations }: Operations): void {
+export function checkDeclaration({ path, operations }: Operations, handlers: object): void {
   if (!PLAIN_PATH.test(path) || SHARED_PREFIXES.includes(path) || HOST_PATHS.some((owned) => owned.test(path))) {
     throw new TypeError(
       `Cannot serve "${path}": the path is malformed or the host's own. ` +
         'Use /api/plugins/<name> or /plugins/<name>/api, with no trailing slash.',
     );
   }
-  const misnamed = Object.keys(operations).find((name) => !OPERATION_NAME.test(name));
-  if (misnamed !== undefined) {
-    throw new TypeError(`Rename operation "${misnamed}": use a letter, then letters, digits, "_" or "-".`);
+  for (const name of Object.keys(operations)) {
+    if (!OPERATION_NAME.test(name)) {
+      throw new TypeError(`Rename operation "${name}": use a letter, then letters, digits, "_" or "-".`);
+    }
+    if (typeof Reflect.get(handlers, name) !== 'function') {
+      throw new TypeError(`Add a handler for operation "${name}" of ${path}.`);
+    }
   }
 }
