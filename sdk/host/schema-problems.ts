@@ -1,5 +1,6 @@
 import type { TSchema } from 'typebox';
 import { Check, Errors } from 'typebox/schema';
+import { fieldsOf, itemsOf } from '../contracts/json.ts';
 
 type SchemaError = ReturnType<typeof Errors>[1][number];
 
@@ -9,9 +10,19 @@ const MAX_QUOTED_CHARS = 100;
 /** Says where `value` breaks `schema`, or nothing if it fits. `subject` names the value's root. */
 export function schemaProblems(schema: TSchema, value: unknown, subject: string): string | undefined {
   if (Check(schema, value)) return undefined;
-  const [, errors] = Errors(schema, value);
+  const [, errors] = Errors(intendedBranch(schema, value), value);
   const problems = errors.map((error) => `${subject}${error.instancePath.slice(0, MAX_QUOTED_CHARS)} ${rule(error)}`);
   return [...new Set(problems)].join('; ');
+}
+
+/** TypeBox lists the faults of every branch of a union and stops at eight, often before the branch that was meant. */
+function intendedBranch(schema: TSchema, value: unknown): TSchema {
+  const branches = itemsOf(fieldsOf(schema).anyOf).map(fieldsOf);
+  const intended = branches.find(({ properties }) => {
+    const tags = Object.entries(fieldsOf(properties)).filter(([, property]) => 'const' in fieldsOf(property));
+    return tags.length > 0 && tags.every(([key, tag]) => fieldsOf(tag).const === fieldsOf(value)[key]);
+  });
+  return intended ?? schema;
 }
 
 /** TypeBox's own messages for these leave out the values concerned. */

@@ -49,12 +49,12 @@ test('neighbours are no conflict', async () => {
 });
 
 test("the host's own disposer removes a successor, which is why ours checks", async () => {
-  const { root, send } = await webHost();
-  const stale = root.webServer.register(theirs('prefix', echoApi.path));
+  const host = await webHost();
+  const stale = host.root.webServer.register(theirs('prefix', echoApi.path));
   stale();
-  root.webServer.register(theirs('prefix', echoApi.path));
+  host.root.webServer.register(theirs('prefix', echoApi.path));
   stale();
-  expect((await send(STATUS)).body).toBe('not found');
+  expect((await host.send(STATUS)).body).toBe('not found');
 });
 
 test('unload spares a successor that took the path by force', async () => {

@@ -33,17 +33,16 @@ export function openRoute(ctx: HostContext, api: Operations, handlers: Handlers)
     replyWithValue(response, operation, await calls.run(response, work, operation.timeoutMs));
   }
 
-  function refusalFor(error: unknown, request: IncomingMessage): OperationError {
+  function refusalFor(error: unknown): OperationError {
     if (error instanceof OperationError) return error;
-    // A caller who hangs up halfway through the body is no fault of the plugin.
-    if (!request.readableAborted) reportFault(ctx, `An operation of ${api.path} failed`, error);
+    reportFault(ctx, `An operation of ${api.path} failed`, error);
     // The error's own message may hold paths or secrets.
     return new OperationError('internal', "The plugin failed. The cause is in the host's output.", { status: 500 });
   }
 
   const handler: WebRoute['handler'] = (request, response) =>
     answer(request, response).catch((error: unknown) => {
-      replyWithError(response, refusalFor(error, request));
+      replyWithError(response, refusalFor(error));
       // Discards what is left of a refused body, so that its sender gets to read the answer.
       request.resume();
     });

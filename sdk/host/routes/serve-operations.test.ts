@@ -112,6 +112,7 @@ describe('ending a call', () => {
   });
 
   test('unload aborts a handler, whose caller learns why', async () => {
+    const faults = collectFaults();
     const host = await webHost();
     const { called, touch } = watched((signal) => sleep(60_000, null, { signal }));
     const plugin = await host.serve(echoApi, { touch });
@@ -119,6 +120,7 @@ describe('ending a call', () => {
     await called;
     await plugin.dispose();
     expect(await answer).toMatchObject(refusal(503, 'unavailable'));
+    expect(faults).toEqual([]);
   });
 
   test('unload waits for a handler that finishes its work, and sends its true answer', async () => {

@@ -1,5 +1,6 @@
 import * as Type from 'typebox';
 import { expect, test, vi } from 'vitest';
+import { resolveToolView } from '../../contracts/index.ts';
 import { collectFaults, cordisRoot, importHostPart } from '../test-support/host-parts.ts';
 import { defineTool } from './define-tool.ts';
 
@@ -60,6 +61,18 @@ test.each([
   expect(result).toMatchObject({ isError: false, text: 'HI', card: undefined });
   expect(defineTool({ ...base, callView: presenter }).presentCall(Object.freeze({ text: 'hi' }))).toBeUndefined();
   expect(faults.map((fault) => fault.split(' ')[0])).toEqual(['render()', 'view()', 'callView()']);
+});
+
+test('a client that gets only the logged result, as from 0.1.2 on, finds the same card', async () => {
+  const view = { card: 'web', kind: 'fetch', url: 'https://a.test/', statusCode: 200, truncated: false };
+  const { content, meta, isError } = await run({ view: () => view });
+  expect(resolveToolView({ name: 'shout', arguments: '{"text":"hi"}', content, meta, isError })).toMatchObject(view);
+});
+
+test('the report of a malformed view is about the card that was meant', async () => {
+  const faults = collectFaults();
+  await run({ view: () => ({ card: 'web', kind: 'fetch', url: '', statusCode: '200', truncated: false }) });
+  expect(faults).toEqual(['view() of tool shout failed: result/statusCode must be number']);
 });
 
 test('leaves an oversize view out of the log', async () => {

@@ -5,13 +5,20 @@ import { ToolCallViewSchema, ToolResultViewSchema } from '../../contracts/schema
 import type { ToolCallView, ToolResultView } from '../../contracts/schemas/tool-view.ts';
 import { schemaProblems } from '../schema-problems.ts';
 import { toHostSchema } from './host-schema.ts';
-import type { HostTool, ToolCall } from './host-tool.ts';
+import type { HostBlocks, HostTool, ToolCall } from './host-tool.ts';
 import { plainJson, present } from './present.ts';
 import { restoreView, storeView } from './stored-view.ts';
 
 /** What model providers accept as a function name. One tool outside it fails every request. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
 const RENDERED = { anyOf: [{ type: 'string' }, { type: 'array', items: ContentBlockSchema }] };
+
+// The value is inferred as `const`, or `{ kind: 'a' }` would widen and miss its schema. That also makes it read-only.
+type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+type Thawed<T> = T extends object ? { -readonly [Key in keyof T]: Thawed<T[Key]> } : T;
+
+/** The output schema's type where there is one, and otherwise whatever `execute` returns. */
+type ToolValue<Value, Output extends TSchema> = Output extends TUnknown ? Thawed<Value> : Static<Output>;
 
 /**
  * What {@link defineTool} takes.
@@ -37,11 +44,11 @@ export interface ToolDefinition<Parameters extends TObject, Value, Output extend
   /** Gets validated arguments and returns a JSON value. A throw becomes an error result that the model reads. */
   execute: (args: Static<Parameters>, call: ToolCall) => Value | Promise<Value>;
   /** What the model reads. By default a string value as it is, and any other as JSON. */
-  render?: (args: Static<Parameters>, value: NoInfer<Value>) => string | ContentBlock[];
+  render?: (args: Static<Parameters>, value: NoInfer<ToolValue<Value, Output>>) => string | ContentBlock[];
   /** The card of a running call, on hosts that call presenters. */
   callView?: (args: Static<Parameters>) => ToolCallView | undefined;
   /** The card of a successful call. It is computed once and stored with the result. */
-  view?: (args: Static<Parameters>, value: NoInfer<Value>) => ToolResultView | undefined;
+  view?: (args: Static<Parameters>, value: NoInfer<ToolValue<Value, Output>>) => ToolResultView | undefined;
 }
 
 /**
@@ -59,9 +66,11 @@ export interface ToolDefinition<Parameters extends TObject, Value, Output extend
  *   }),
  * );
  */
-export function defineTool<Parameters extends TObject, Value extends Static<Output>, Output extends TSchema = TUnknown>(
-  tool: ToolDefinition<Parameters, Value, Output>,
-): HostTool {
+export function defineTool<
+  Parameters extends TObject,
+  const Value extends Frozen<Static<Output>>,
+  Output extends TSchema = TUnknown,
+>(tool: ToolDefinition<Parameters, Value, Output>): HostTool {
   const { name, description, parameters, output, timeoutMs, render, callView, view } = tool;
   if (!TOOL_NAME.test(name)) throw new TypeError(`Rename tool "${name}": use 1 to 64 letters, digits, "_" or "-".`);
   type Args = Static<Parameters>;
@@ -80,14 +89,14 @@ export function defineTool<Parameters extends TObject, Value extends Static<Outp
     },
     output: {
       schema: toHostSchema(plainJson(output)),
-      render(args: Args, value: Value) {
+      render(args: Args, value: ToolValue<Value, Output>) {
         const rendered = present(`render() of tool ${name}`, RENDERED, () => render?.(args, value));
-        if (Array.isArray(rendered)) return rendered;
+        if (Array.isArray(rendered)) return rendered as HostBlocks;
         const shown = rendered ?? value;
         return [{ type: 'text', text: typeof shown === 'string' ? shown : JSON.stringify(shown) }];
       },
       ...(view && {
-        presentationMeta: (args: Args, value: Value) =>
+        presentationMeta: (args: Args, value: ToolValue<Value, Output>) =>
           storeView(present(`view() of tool ${name}`, ToolResultViewSchema, () => view(args, value))),
       }),
     },

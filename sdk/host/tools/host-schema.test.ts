@@ -29,7 +29,7 @@ test('the model still reads the rules that had to go', () => {
   });
 });
 
-test('the host accepts every rewritten schema, and every value that the original accepts', () => {
+test('the host accepts every rewritten schema, and every value that the original accepts', async () => {
   const key = fc.constantFrom('kind', 'a');
   const scalar = fc.constantFrom('a', 'b', '', 1, 1.5, true, null);
   const leaves = [Type.String(), Type.String({ minLength: 1 }), Type.Number(), Type.Integer(), Type.Null()];
@@ -52,11 +52,11 @@ test('the host accepts every rewritten schema, and every value that the original
       fc.dictionary(key, tie('value')),
     ),
   }));
-  const property = fc.property(schema, fc.array(value, { minLength: 20 }), (original, values) => {
+  const property = fc.asyncProperty(schema, fc.array(value, { minLength: 20 }), async (original, values) => {
     const rewritten = toHostSchema(original);
     assertSupportedJsonSchema(rewritten);
     const accepted = values.filter((candidate) => Check(original, candidate));
     expect(accepted.flatMap((candidate) => validateJsonSchemaValue(rewritten, candidate, 'value'))).toEqual([]);
   });
-  fc.assert(property, { seed: 3, numRuns: Number(process.env.DSH_KIT_FUZZ_RUNS ?? 400) });
+  await fc.assert(property, { seed: 3, numRuns: Number(process.env.DSH_KIT_FUZZ_RUNS ?? 400) });
 });

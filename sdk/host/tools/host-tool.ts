@@ -1,3 +1,12 @@
+import type { TextBlock } from '../../contracts/schemas/content.ts';
+import type { ToolCallView, ToolResultView } from '../../contracts/schemas/tool-view.ts';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** The host brands the ids in other blocks, so only text can be typed to fit its declarations without importing them. */
+export type HostBlocks = TextBlock[];
+type HostView<View> = View extends unknown ? Omit<View, 'content'> : never;
+
 /**
  * A tool in the form that `ctx.tools.register` takes. Make one with `defineTool`.
  *
@@ -11,14 +20,14 @@ export interface HostTool {
   parameters: Record<string, unknown>;
   output: {
     schema: object;
-    render(args: unknown, value: unknown): unknown;
-    presentationMeta?(args: unknown, value: unknown): unknown;
+    render(args: unknown, value: unknown): HostBlocks;
+    presentationMeta?(args: unknown, value: unknown): Json;
   };
   timeoutMs?: number;
   execute(args: unknown, call: ToolCall): Promise<unknown>;
   isConcurrencySafe?(args: unknown): boolean;
-  presentCall?(args: unknown): unknown;
-  presentResult?(args: unknown, result: { isError: boolean; meta?: unknown }): unknown;
+  presentCall?(args: unknown): HostView<ToolCallView> | undefined;
+  presentResult?(args: unknown, result: { isError: boolean; meta?: unknown }): HostView<ToolResultView> | undefined;
 }
 
 /**

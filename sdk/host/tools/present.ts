@@ -6,7 +6,7 @@ import { schemaProblems } from '../schema-problems.ts';
  * Runs an author's presenter and gives plain JSON that fits `schema`, or nothing. The host turns a throw, or one
  * `undefined` property, into a failed call, after the tool has had its effects.
  */
-export function present(what: string, schema: TSchema, presenter: () => unknown): unknown {
+export function present<Result>(what: string, schema: TSchema, presenter: () => Result): Result | undefined {
   try {
     const result = presenter();
     if (result === undefined) return undefined;
@@ -18,7 +18,7 @@ export function present(what: string, schema: TSchema, presenter: () => unknown)
     const json = plainJson(result);
     const problems = schemaProblems(schema, json, 'result');
     if (problems !== undefined) throw new TypeError(problems);
-    return json;
+    return json as Result;
   } catch (error) {
     warnOfFault(`${what} failed`, error);
     return undefined;

@@ -21,7 +21,7 @@ export const echoApi = defineOperations({
 export const echoHandlers = { echo: ({ text }) => text, peek: ({ n }) => n, status: () => 'up', touch() {} };
 
 /** The real host's Cordis and web server on a loopback port, with its own `connection` service or a stand-in. */
-export async function webHost({ connection = undefined, trustedHosts = [] } = {}) {
+export async function webHost({ connection, trustedHosts = [] } = {}) {
   const root = await cordisRoot();
   await root.plugin((await importHostPart('dsh-host-webserver')).default, { host: '127.0.0.1', port: 0 });
   if (connection) root.provide('connection', connection);
@@ -45,7 +45,7 @@ export async function webHost({ connection = undefined, trustedHosts = [] } = {}
     root,
     port,
     open,
-    send(path, { body = undefined, ...options } = {}) {
+    send(path, { body, ...options } = {}) {
       const { outgoing, answer } = open(path, options);
       outgoing.end(body);
       return answer;
