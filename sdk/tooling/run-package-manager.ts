@@ -25,11 +25,11 @@ function commandFor(manager: PackageManager): [string, ...string[]] {
   return manager === 'pnpm' && canRunOwnPnpm ? [process.execPath, pnpmCli()] : [manager];
 }
 
-function signalTree({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+function signalTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
   if (pid === undefined) return;
   try {
-    if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-    else process.kill(-pid, signal);
+    if (process.platform !== 'win32') process.kill(-pid, signal);
+    else if (exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
   } catch {
     // Every process of the group has ended already.
   }
@@ -50,17 +50,21 @@ export async function runPackageManager(manager: PackageManager, args: string[],
   }
 
   const kill = (): void => signalTree(child, 'SIGKILL');
-  // A process that a script left behind would hold the pipes open.
-  if (process.platform !== 'win32') child.once('exit', kill);
   process.once('exit', kill);
   const closed = once(child, 'close');
   const stop = registerCleanup(async () => {
-    if (child.exitCode === null) signalTree(child, 'SIGTERM');
-    const grace = setTimeout(kill, GRACE_MS);
+    signalTree(child, 'SIGTERM');
+    const grace = setTimeout(() => {
+      kill();
+      // A process that left the group may still hold the pipes.
+      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+    }, GRACE_MS);
     await Promise.allSettled([closed]);
     clearTimeout(grace);
+    kill();
     process.off('exit', kill);
   });
+  child.once('exit', () => void stop());
   const deadline = setTimeout(() => {
     output += `\nStopped after ${TIME_LIMIT_MINUTES} minutes.`;
     void stop();
