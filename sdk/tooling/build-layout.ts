@@ -28,9 +28,16 @@ function firstTarget(target: unknown): string | undefined {
 }
 
 /** The file that importing the package loads, if the manifest names one. */
-export function declaredEntry(manifest: Manifest): string | undefined {
+function declaredEntry(manifest: Manifest): string | undefined {
   const entry = firstTarget(manifest.exports) ?? stringField(manifest, 'main');
   return entry === undefined ? undefined : posix.normalize(entry);
+}
+
+/** The entry that the manifest names, if there is no such file. `main` may leave out its ending. */
+export function missingEntry(manifest: Manifest, exists: (path: string) => boolean): string | undefined {
+  const entry = declaredEntry(manifest);
+  if (entry === undefined) return undefined;
+  return [entry, `${entry}.js`, posix.join(entry, 'index.js')].some(exists) ? undefined : entry;
 }
 
 /** Whether the kit builds this plugin. Many plugins with a build of their own have the same layout. */

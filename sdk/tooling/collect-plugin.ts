@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { KitError } from '../contracts/kit-error.ts';
-import { declaredEntry, isKitBuilt, ownPackScripts } from './build-layout.ts';
+import { isKitBuilt, missingEntry, ownPackScripts } from './build-layout.ts';
 import { type Manifest, objectField, readManifest, stringField } from './manifest.ts';
 import type { PackageContents } from './package-contents.ts';
 import { packageManagerOf } from './package-manager.ts';
@@ -28,8 +28,8 @@ function bundlesDependencies(manifest: Manifest): boolean {
 
 /** Judging a folder whose build was skipped would blame it for files that its real tarball has. */
 function requireBuilt(dir: string, manifest: Manifest, script: string): void {
-  const entry = declaredEntry(manifest);
-  if (entry === undefined || ['', '.js'].some((extension) => existsSync(join(dir, entry + extension)))) return;
+  const entry = missingEntry(manifest, (path) => existsSync(join(dir, path)));
+  if (entry === undefined) return;
   throw new KitError(
     'usage',
     `${dir} has no ${entry} yet, and this command does not run its "${script}" script.`,

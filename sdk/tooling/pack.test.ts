@@ -35,7 +35,7 @@ test('scripts and devDependencies leave the tarball and stay in the source', asy
   const dir = plainPlugin({ scripts: { postinstall: 'x', lint: 'y' }, devDependencies: { a: '1' } });
   const packed = await packPlugin(dir);
   expect(packed.manifest).toEqual(manifest);
-  expect(packed.droppedInstallScripts).toEqual(['postinstall']);
+  expect(packed.warnings).toEqual([expect.stringContaining('"postinstall" script')]);
   expect(readFileSync(join(dir, 'package.json'), 'utf8')).toContain('postinstall');
 });
 
@@ -43,6 +43,12 @@ test.skipIf(onWindows)('a helper program stays executable', async () => {
   const dir = plainPlugin({}, { 'run.sh': '' });
   chmodSync(join(dir, 'run.sh'), 0o700);
   expect([...readTarball((await packPlugin(dir)).tarball).executables]).toEqual(['run.sh']);
+});
+
+test('packing a plugin that was never built gives a warning', async () => {
+  const { warnings } = await packPlugin(plainPlugin({ exports: { '.': { import: './dist/a.js' } } }));
+  expect(warnings).toEqual([expect.stringContaining('dist/a.js is not in the tarball')]);
+  expect((await packPlugin(plainPlugin({ main: 'lib' }))).warnings).toEqual([]);
 });
 
 test('every secret is listed, nothing is written, and the exit code is 1', () => {

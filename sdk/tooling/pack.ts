@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { constants } from 'node:zlib';
 import { KitError } from '../contracts/kit-error.ts';
+import { missingEntry } from './build-layout.ts';
 import { collectPlugin } from './collect-plugin.ts';
 import { findSecrets } from './find-secrets.ts';
 import { type Manifest, objectField, parseManifest, shippedManifest, stringField } from './manifest.ts';
@@ -14,8 +15,8 @@ export interface PackOptions {
 }
 
 export interface PackResult extends PackedPlugin {
-  /** Install scripts that the source declares and the tarball does not. */
-  droppedInstallScripts: string[];
+  /** Reasons why the tarball may not work as the folder does. */
+  warnings: string[];
 }
 
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
@@ -36,6 +37,15 @@ function requireIdentity(manifest: Manifest): void {
   throw new KitError('plugin', `package.json has no "${missing}".`, 'Give the package a name and a version.');
 }
 
+function warningsFor(manifest: Manifest, { files }: PackageContents): string[] {
+  const warnings = INSTALL_SCRIPTS.filter((name) => name in objectField(manifest, 'scripts')).map(
+    (name) => `The "${name}" script is not in the tarball, because DSH blocks it. The plugin must work without it.`,
+  );
+  const entry = missingEntry(manifest, (path) => files.has(path));
+  if (entry === undefined) return warnings;
+  return [...warnings, `The entry ${entry} is not in the tarball, so DSH cannot load it. Build it, and check "files".`];
+}
+
 /** Builds and packs a plugin folder into a reproducible tarball, refusing secrets. */
 export async function packPlugin(folder: string, { out }: PackOptions = {}): Promise<PackResult> {
   const dir = resolve(folder);
@@ -46,6 +56,6 @@ export async function packPlugin(folder: string, { out }: PackOptions = {}): Pro
   refuseSecrets(contents);
   return {
     ...storeArchive(createArchive(contents, constants.Z_DEFAULT_COMPRESSION), out ?? dir, dir),
-    droppedInstallScripts: INSTALL_SCRIPTS.filter((name) => name in objectField(manifest, 'scripts')),
+    warnings: warningsFor(manifest, contents),
   };
 }

@@ -6,15 +6,12 @@ async function pack(dir: string, { out, json }: { out?: string; json?: boolean }
   const { fileTable, formatSize } = await import('../../../sdk/tooling/file-table.ts');
   const { shellQuote } = await import('../../../sdk/tooling/shell-quote.ts');
   const packed = await packPlugin(dir, { out });
-  const { tarball, name, version, droppedInstallScripts } = packed;
+  const { tarball, name, version, warnings } = packed;
   const files = [...packed.files.keys()]
     .toSorted()
     .map((path) => ({ path, size: packed.files.get(path)?.length ?? 0 }));
   const { size } = statSync(tarball);
   const install = `dsh plugin --profile desktop add ${shellQuote(tarball)}`;
-  const warnings = droppedInstallScripts.map(
-    (script) => `The "${script}" script is not in the tarball, because DSH blocks it. The plugin must work without it.`,
-  );
   if (json) {
     printJson({ ok: true, tarball, name, version, size, files, install, warnings });
     return;
