@@ -1,12 +1,12 @@
-import type { ContentBlock } from '../contracts/schemas/content.ts';
-
 // What the helpers read from the host's chat, the same from 0.1.0-rc.8 on.
 
 export type Select<State> = <Value>(selector: (state: State) => Value) => Value;
 
 export interface HostTurn {
   readonly turn: number;
-  readonly end: { readonly data: { readonly reason: { readonly kind: string } } } | undefined;
+  /** Absent when the loaded history begins inside the turn. */
+  readonly start: object | undefined;
+  readonly end: { readonly seq: number; readonly data: { readonly reason: { readonly kind: string } } } | undefined;
 }
 
 export interface HostNode {
@@ -39,6 +39,7 @@ export interface HostChat {
   readonly order: readonly string[];
   /** One mutable store per session. `values()` gives a new array exactly when a node changes. */
   readonly nodes: { get(key: string): HostNode | undefined; values(): readonly HostNode[] };
+  readonly timeline: { readonly turnOrder: readonly number[]; readonly turns: ReadonlyMap<number, HostTurn> };
 }
 
 /** The props that every session slot receives. */
@@ -80,7 +81,7 @@ export interface HostSettledCall {
   readonly kind: 'tool-result';
   /** `null` when the call lies before the loaded part of the history. */
   readonly call: { readonly name: string; readonly argsRaw: string } | null;
-  readonly content: readonly ContentBlock[];
+  readonly content: readonly { readonly type: string }[];
   readonly isError: boolean;
   readonly meta?: unknown;
 }

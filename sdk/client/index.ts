@@ -15,6 +15,7 @@ export { addSettingsSection, type SettingsSectionOptions } from './settings-sect
 export { createSharedState, type SharedState } from './shared-state.ts';
 export type { SlotProps, Slots } from './slot-map.ts';
 export { defineStrings, localize, type Localized, useStrings } from './strings.ts';
+export { addToolView } from './tools/add-tool-view.ts';
 export { ActionButton } from './ui/action-button.tsx';
 export { MessageEditor } from './ui/message-editor.tsx';
 export { Button, Icon, type IconName, Modal, Tooltip } from './ui/primitives.ts';
