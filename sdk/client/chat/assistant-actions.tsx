@@ -28,7 +28,10 @@ export function addAssistantAction(
   return addToSlot(ctx, 'conversation.chat.assistant-actions', place, ({ sessionId, messageId }) => {
     const useChat = chatHookOf(useSessionHooks());
     const tail = useChat((chat) => findTail(chat, messageId));
-    const message = useMemo(() => tail && messageOf(sessionId, tail), [sessionId, tail]);
+    const message = useMemo(() => {
+      const reply = tail && messageOf(tail, tail.location.turn?.turn);
+      return reply && { sessionId, ...reply };
+    }, [sessionId, tail]);
     return message && <Action message={message} />;
   });
 }

@@ -1,4 +1,4 @@
-import type { HostNode, HostReplyData, HostTailData, HostUserData } from '../host-shapes.ts';
+import type { HostChat, HostNode, HostReplyData, HostTailData, HostUserData } from '../host-shapes.ts';
 
 /**
  * A logged message, as the chat shows it.
@@ -14,7 +14,7 @@ export interface ChatMessage {
   /** Survives restarts, forks and upgrades. Store this, never `seq`. */
   messageId: string;
   seq: number;
-  /** Unknown for a message outside a turn, and may be until the start of its turn is loaded. */
+  /** Absent for a message that was added between turns. */
   turn: number | undefined;
   role: 'user' | 'assistant';
   /** The logged Markdown, whatever an overlay shows. */
@@ -31,6 +31,7 @@ export interface ChatRow {
   sessionId: string;
   /** The host's name: `user`, `steering`, `assistant-step`, `tool-call`, `turn-tail`, `context`, `turn-error`, … */
   kind: string;
+  /** Absent for a row between turns, such as a command's. */
   turn: number | undefined;
   /** Where the row sorts in the log. Fractional for a row that has no event of its own. */
   seq: number;
@@ -42,21 +43,23 @@ export const USER_KINDS: readonly string[] = ['user', 'steering'];
 export const REPLY_KIND = 'assistant-step';
 export const TAIL_KIND = 'turn-tail';
 
-export function rowOf(sessionId: string, node: HostNode): ChatRow {
-  const turn = node.location.turn?.turn;
-  return { sessionId, kind: node.kind, turn, seq: node.anchorSeq, message: messageOf(sessionId, node) };
+/** History is loaded in pages that often begin at a prompt, after the start of its turn. The host then gives it none. */
+export function turnOf(node: HostNode, { timeline }: HostChat): number | undefined {
+  if (node.location.turn) return node.location.turn.turn;
+  const first = timeline.turns.get(timeline.turnOrder[0] ?? Number.NaN);
+  if (first === undefined || first.start !== undefined) return undefined;
+  return node.anchorSeq < (first.end?.seq ?? Infinity) ? first.turn : undefined;
 }
 
-export function messageOf(sessionId: string, node: HostNode): ChatMessage | undefined {
-  const turn = node.location.turn?.turn;
+export function messageOf(node: HostNode, turn: number | undefined): Omit<ChatMessage, 'sessionId'> | undefined {
   if (USER_KINDS.includes(node.kind)) {
     const { seq, content } = node.data as HostUserData;
-    return { sessionId, messageId: node.id, seq, turn, role: 'user', text: joinText(content) };
+    return { messageId: node.id, seq, turn, role: 'user', text: joinText(content) };
   }
   const reply = replyOf(node);
   if (reply?.finalNode?.messageId === undefined) return undefined;
   const { messageId, seq } = reply.finalNode;
-  return { sessionId, messageId, seq, turn, role: 'assistant', text: joinText(reply.blocks) };
+  return { messageId, seq, turn, role: 'assistant', text: joinText(reply.blocks) };
 }
 
 export function replyOf(node: HostNode): HostReplyData | null {

@@ -1,9 +1,10 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import type { ClientContext, Dispose } from '../client-context.ts';
 import { PluginScope } from '../plugin-scope.tsx';
-import { type ChatRow, rowOf } from './chat-row.ts';
+import type { ChatRow } from './chat-row.ts';
 import { HiddenRow } from './hidden-row.tsx';
-import { addLayer, DEPTH, loggedNode, type RowProps } from './row-layers.ts';
+import { addLayer, DEPTH, type RowProps } from './row-layers.ts';
+import { useChatRow } from './use-chat-row.ts';
 
 /**
  * Hides the chat rows for which a hook returns true, for as long as it does. The log and Trajectory keep them.
@@ -13,9 +14,7 @@ import { addLayer, DEPTH, loggedNode, type RowProps } from './row-layers.ts';
  */
 export function hideRows(ctx: ClientContext, useIsHidden: (row: ChatRow) => boolean): Dispose {
   function Hideable({ host, children }: { host: RowProps; children: ReactNode }): ReactNode {
-    const node = loggedNode(host);
-    const row = useMemo(() => rowOf(host.sessionId, node), [host.sessionId, node]);
-    return useIsHidden(row) ? <HiddenRow /> : children;
+    return useIsHidden(useChatRow(host)) ? <HiddenRow /> : children;
   }
   return addLayer(ctx, {
     depth: DEPTH.hide,

@@ -1,9 +1,10 @@
 import { type ComponentType, type ReactNode, useMemo } from 'react';
 import type { ClientContext, Dispose } from '../client-context.ts';
 import { PluginScope } from '../plugin-scope.tsx';
-import { type ChatRow, REPLY_KIND, rowOf, TAIL_KIND, USER_KINDS, withText } from './chat-row.ts';
+import { type ChatRow, REPLY_KIND, TAIL_KIND, USER_KINDS, withText } from './chat-row.ts';
 import { HiddenRow } from './hidden-row.tsx';
 import { addLayer, DEPTH, loggedNode, type RowProps } from './row-layers.ts';
+import { useChatRow } from './use-chat-row.ts';
 
 /**
  * How to show one message differently.
@@ -32,12 +33,11 @@ export interface MessageOverlay {
  */
 export function overlayMessages(ctx: ClientContext, useOverlay: (row: ChatRow) => MessageOverlay | undefined): Dispose {
   function Overlaid({ host, Beneath }: { host: RowProps; Beneath: ComponentType<RowProps> }): ReactNode {
-    const logged = loggedNode(host);
-    const row = useMemo(() => rowOf(host.sessionId, logged), [host.sessionId, logged]);
+    const row = useChatRow(host);
     const overlay = useOverlay(row);
     const { text, instead, after } = (row.message && host.groupPart !== 'reasoning' && overlay) || {};
     const node = useMemo(() => (text === undefined ? host.node : withText(host.node, text)), [host.node, text]);
-    const shown = <Beneath {...host} node={node} dshKitLoggedNode={logged} />;
+    const shown = <Beneath {...host} node={node} dshKitLoggedNode={loggedNode(host)} />;
 
     // A reply's buttons are a row of their own, which follows the reply's text but must not repeat the rest.
     if (row.kind === TAIL_KIND) return instead ? <HiddenRow /> : shown;

@@ -2,7 +2,7 @@ import type { ClientContext } from '../client-context.ts';
 import { chatHookOf, nodeRegistryOf } from '../host-seam.ts';
 import type { HostChat, HostEvent, HostNode, HostNodeDefinition, HostUserData } from '../host-shapes.ts';
 import { useSessionHooks } from '../plugin-scope.tsx';
-import { type ChatMessage, joinText, messageOf, TAIL_KIND } from './chat-row.ts';
+import { type ChatMessage, joinText, messageOf, turnOf } from './chat-row.ts';
 import { ROW_SLOT } from './row-layers.ts';
 
 /**
@@ -40,8 +40,10 @@ interface Reading<Value> {
  * change. Returns a hook that gives its result for the conversation that the component belongs to.
  *
  * @example
- * const useReplacedTurns = watchReplacements(ctx, (all) => new Set(all.flatMap((one) => one.replaced.map((message) => message.turn))));
- * hideRows(ctx, (row) => useReplacedTurns().has(row.turn));
+ * const useReplacedTurns = watchReplacements(ctx, (all) => {
+ *   return new Set(all.flatMap(({ replaced }) => replaced.flatMap(({ turn }) => turn ?? [])));
+ * });
+ * hideRows(ctx, ({ turn }) => useReplacedTurns().has(turn ?? 0));
  */
 export function watchReplacements<Value>(
   ctx: ClientContext,
@@ -63,7 +65,7 @@ export function watchReplacements<Value>(
       last.nodes = nodes;
       return last.value;
     }
-    const replacements = resolve(carriers, nodes);
+    const replacements = resolve(carriers, chat);
     const fingerprint = fingerprintOf(replacements);
     const value = last?.fingerprint === fingerprint ? last.value : summarize(replacements);
     readings.set(chat.nodes, { nodes, order: chat.order, carriers: carriers.length, fingerprint, value });
@@ -94,14 +96,12 @@ function carrierOf({ seq, data, sourceEventSeqs = [] }: HostEvent): Carrier {
 }
 
 /** A replacement is logged after what it replaces, so that of any loaded message is loaded too. */
-function resolve(carriers: readonly Carrier[], nodes: readonly HostNode[]): ChatReplacement[] {
+function resolve(carriers: readonly Carrier[], chat: HostChat): ChatReplacement[] {
   if (carriers.length === 0) return [];
   const messages = new Map<number, ChatReplacement['replaced']>();
-  for (const node of nodes) {
-    const message = node.kind === TAIL_KIND ? undefined : messageOf('', node);
-    if (message === undefined) continue;
-    const { sessionId: _unknownHere, ...identity } = message;
-    messages.set(message.seq, [identity]);
+  for (const node of chat.nodes.values()) {
+    const message = messageOf(node, turnOf(node, chat));
+    if (message) messages.set(message.seq, [message]);
   }
 
   const carrierIds = new Map(carriers.map((carrier) => [carrier.seq, carrier.messageId]));
@@ -116,7 +116,7 @@ function bySeq(left: { seq: number }, right: { seq: number }): number {
   return left.seq - right.seq;
 }
 
-/** Logged events never change. What can is how many are loaded, and with that whether the oldest one's turn is known. */
+/** Logged events never change. What can is how many are loaded. */
 function fingerprintOf(replacements: readonly ChatReplacement[]): string {
-  return replacements.map(({ seq, replaced }) => `${seq}:${replaced.length}:${replaced[0]?.turn}`).join();
+  return replacements.map(({ seq, replaced }) => `${seq}:${replaced.length}`).join();
 }

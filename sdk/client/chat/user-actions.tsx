@@ -1,11 +1,12 @@
 // No host has a slot for actions on a user's message. Its renderer, though, returns a bubble whose `actions` prop draws
 // the same button row as a reply's, and that row takes `extraActions`. Passing ours there changes React elements only.
 // Read in 0.1.0-rc.8 and in packages/client/ui-chat/src/client/chat/MessageItem.tsx@eaefd91 and @032cd27.
-import { cloneElement, type ComponentType, isValidElement, type ReactElement, type ReactNode, useMemo } from 'react';
+import { cloneElement, type ComponentType, isValidElement, type ReactElement, type ReactNode } from 'react';
 import type { ClientContext, Dispose } from '../client-context.ts';
 import { PluginScope } from '../plugin-scope.tsx';
-import { type ChatMessage, messageOf, USER_KINDS } from './chat-row.ts';
-import { addLayer, DEPTH, loggedNode, type RowProps } from './row-layers.ts';
+import { type ChatMessage, USER_KINDS } from './chat-row.ts';
+import { addLayer, DEPTH, type RowProps } from './row-layers.ts';
+import { useChatRow } from './use-chat-row.ts';
 
 interface PlacedAction {
   id: string;
@@ -34,8 +35,7 @@ export function addUserAction(
 ): Dispose {
   const wrap = (Beneath: ComponentType<ActionRowProps>): ((props: ActionRowProps) => ReactNode) => {
     function ActionLayer(props: ActionRowProps): ReactNode {
-      const node = loggedNode(props);
-      const message = useMemo(() => messageOf(props.sessionId, node), [props.sessionId, node]);
+      const { message } = useChatRow(props);
       const element = (
         <PluginScope key={id} ctx={ctx} label={`The action "${id}"`} host={props}>
           {message && <Action message={message} />}

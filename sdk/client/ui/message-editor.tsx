@@ -80,6 +80,8 @@ export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCan
       <textarea
         ref={box}
         aria-label={label}
+        // For browsers without field-sizing.
+        rows={text.split('\n').length}
         defaultValue={initialText}
         readOnly={pending}
         onChange={(event) => setText(withLineEndingsOf(initialText, event.target.value))}
