@@ -51,12 +51,19 @@ describe.skipIf(skipWithoutBrowser())('chat helpers on the real host', () => {
     const [user, tail] = [rows(tab.page, 'user').nth(1), rows(tab.page, 'turn-tail').nth(1)];
 
     await poll(() => buttonNames(button(user, 'Copy').locator('..'))).toEqual(['Copy', 'Edit', 'Hide round', 'Star']);
-    expect(await buttonNames(tail)).toEqual(expect.arrayContaining(['Copy', 'Edit', 'Hide round', 'Star', 'Good response']));
+    expect(await buttonNames(tail)).toEqual(
+      expect.arrayContaining(['Copy', 'Edit', 'Hide round', 'Star', 'Good response']),
+    );
     const [native, ours] = [await button(user, 'Copy').boundingBox(), await button(user, 'Edit').boundingBox()];
     expect(ours).toMatchObject({ y: native?.y, width: native?.width, height: native?.height });
 
     const common = { sessionId: session.id, turn: 2 };
-    expect(await clickAndRead(button(tail, 'Edit'))).toEqual({ ...common, ...reply, role: 'assistant', text: 'Re:   *Two*\n' });
+    expect(await clickAndRead(button(tail, 'Edit'))).toEqual({
+      ...common,
+      ...reply,
+      role: 'assistant',
+      text: 'Re:   *Two*\n',
+    });
     expect(await clickAndRead(button(user, 'Edit'))).toEqual({ ...common, ...prompt, role: 'user', text: '  *Two*\n' });
 
     const printed: string[] = [];
@@ -114,7 +121,9 @@ describe.skipIf(skipWithoutBrowser())('chat helpers on the real host', () => {
     await button(rows(page, 'user').last(), 'Hide round').click();
     await poll(() => replies(page)).toEqual(['Re: One', 'Re: secret']);
     expect(await rows(page, 'tool-call').count()).toBe(0);
-    const bottoms = await page.locator('[data-chat-flow], [data-chat-flow-kind]:visible').evaluateAll((all) => all.map((one) => one.getBoundingClientRect().bottom));
+    const bottoms = await page
+      .locator('[data-chat-flow], [data-chat-flow-kind]:visible')
+      .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().bottom));
     expect(bottoms.at(0)).toBe(bottoms.at(-1));
 
     await page.getByRole('button', { name: 'Show 1 hidden' }).click();
@@ -237,7 +246,9 @@ describe.skipIf(skipWithoutBrowser())('chat helpers on the real host', () => {
     expect(await button(rows(page, 'turn-tail'), 'Good response').count()).toBe(2);
     expect(await page.locator('style[data-plugin=dsh-plugin-kit], [data-dsh-kit-hidden]').count()).toBe(0);
     const left = await root.evaluate((ctx) =>
-      JSON.stringify([ctx.get('slots').snapshot(), ctx.get('conversationEvents').entries()]).match(/showcase|neighbour|dsh-kit|"priority":-\d{4}/g),
+      JSON.stringify([ctx.get('slots').snapshot(), ctx.get('conversationEvents').entries()]).match(
+        /showcase|neighbour|dsh-kit|"priority":-\d{4}/g,
+      ),
     );
     expect(left).toBeNull();
     expect(printed).toEqual(['neighbour disposed']);
