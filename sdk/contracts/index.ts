@@ -9,3 +9,4 @@ export * from './schemas/index.ts';
 export { type RawToolResult, resolveToolView } from './tool-views/resolve-tool-view.ts';
 export { isToolCallView, isToolResultView } from './tool-views/view-shapes.ts';
 export * from './operations/index.ts';
+export * from './replacement/index.ts';
