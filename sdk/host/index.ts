@@ -9,3 +9,4 @@ export type { OperationCall, OperationHandlers, ServeOptions } from './routes/se
 export type { HostEvents, HostServices, ToolsService, WebServerService } from './services.ts';
 export { defineTool, type ToolDefinition } from './tools/define-tool.ts';
 export type { HostTool, ToolCall } from './tools/host-tool.ts';
+export * from './replacement/index.ts';

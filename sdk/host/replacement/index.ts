@@ -1,0 +1,11 @@
+export { addMessage, type MessageRequest } from './add-message.ts';
+export { branchSession } from './branch-session.ts';
+export { ContextError, type ContextErrorCode, type Written } from './context-error.ts';
+export type { ReplacementPlan } from './draft-change.ts';
+export { getConversation } from './get-conversation.ts';
+export type { SessionContext } from './host-types.ts';
+export { type ContextSupport, contextSupport } from './host-validators.ts';
+export type { MessageContent } from './message-content.ts';
+export { replaceContext, type Replacement, type ReplacementRequest } from './replace-context.ts';
+export { isSessionOpen } from './session-access.ts';
+export { requeueAfterCrash, sendUnsentPrompt } from './unsent-prompts.ts';
