@@ -74,6 +74,16 @@ test.each([
   expect(await client.call('status')).toBe('up');
 });
 
+test('stays under the sub-path that the page is served from', async () => {
+  const asked = [];
+  vi.stubGlobal('fetch', (url) => Promise.reject(asked.push(new URL(url, 'http://localhost/dsh/').pathname)));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await createClient(echoApi)
+    .call('status')
+    .catch(() => {});
+  expect(asked).toEqual(['/dsh/api/plugins/echo/_protocol']);
+});
+
 test('tells an abort from a lost connection', async () => {
   const host = await webHost();
   host.root.webServer.register({ kind: 'prefix', path: echoApi.path, handler: ({ socket }) => void socket.destroy() });

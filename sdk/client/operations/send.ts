@@ -23,8 +23,10 @@ async function exchange(request: OperationRequest): Promise<{ status: number; bo
   const json = JSON.stringify(input === undefined ? {} : input);
   const headers = { 'content-type': 'application/json', [PROTOCOL_HEADER]: String(version) };
   const query = method === 'GET' && input !== undefined ? `?input=${encodeURIComponent(json)}` : '';
+  // Relative to the page, like the calls of newer hosts, which a proxy may serve under a sub-path.
+  const target = `.${url}${query}`;
   try {
-    const response = await fetch(url + query, { method, headers, signal, body: method === 'POST' ? json : null });
+    const response = await fetch(target, { method, headers, signal, body: method === 'POST' ? json : null });
     return { status: response.status, body: await response.text() };
   } catch (cause) {
     signal?.throwIfAborted();

@@ -31,6 +31,14 @@ test.each([
   expect((await host.send(`${path}/status`)).body).toBe('theirs');
 });
 
+test('leaves alone a path that a stand-in for a newer host keeps in its table of Fetch routes', async () => {
+  const host = await webHost({ connection: { fetchRoutes: new Map([[STATUS, {}]]) } });
+  const onConflict = vi.fn();
+  await host.serve(echoApi, {}, { onConflict });
+  expect(onConflict.mock.calls[0][0].message).toContain(`another plugin holds ${STATUS}`);
+  expect(host.root.webServer.prefixes.has(echoApi.path)).toBe(false);
+});
+
 test('a conflict is reported by default', async () => {
   const faults = collectFaults();
   const host = await webHost();

@@ -15,8 +15,13 @@ export const SHARED_PREFIXES = ['/api', '/api/plugins', '/plugins'];
  * Registers a prefix route unless another owner answers one of `urls`, which the host would allow silently.
  * The release works once, and only on this registration: the host's disposer deletes whoever holds the path.
  */
-export function claimRoute(server: WebServerService & RouteTables, route: WebRoute, urls: string[]): () => void {
-  const held = heldRoute(server, urls);
+export function claimRoute(
+  server: WebServerService & RouteTables,
+  route: WebRoute,
+  urls: string[],
+  fetchRoutes?: RouteTable,
+): () => void {
+  const held = heldRoute(server, urls) ?? urls.find((url) => fetchRoutes?.has(url));
   if (held !== undefined) throw new Error(`another plugin holds ${held}. Disable or remove it, then restart DSH.`);
 
   let unregister: (() => void) | undefined = server.register(route);

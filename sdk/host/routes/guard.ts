@@ -10,6 +10,8 @@ export interface Connection {
   requestRejection?(request: IncomingMessage): number | undefined;
   /** Before 0.1.2 there is no login, and the host keeps its check private. */
   trustedHosts?: readonly string[];
+  /** Private, on hosts with `connection.fetch.register`: paths that plugins hold inside the host's `/api` route. */
+  fetchRoutes?: ReadonlyMap<string, unknown>;
 }
 
 /** Throws unless the host's own API would accept this request from its owner. */

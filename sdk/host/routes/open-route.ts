@@ -48,7 +48,7 @@ export function openRoute(ctx: HostContext, api: Operations, handlers: Handlers)
     });
   const urls = [HANDSHAKE_OPERATION, ...Object.keys(api.operations)].map((name) => `${api.path}/${name}`);
   const server = ctx.get('webServer') as WebServerService;
-  const release = claimRoute(server, { kind: 'prefix', path: api.path, handler }, urls);
+  const release = claimRoute(server, { kind: 'prefix', path: api.path, handler }, urls, connection.fetchRoutes);
 
   return async () => {
     release();
