@@ -33,7 +33,7 @@ const faulty = [
   ['caret-excludes-prerelease', 'manifest/admits-host package.json:15', NEWER],
   ['caret-on-older-line', 'manifest/admits-host package.json:15', NEWER],
   ['second-tools', 'dependencies/one-host-copy package.json:15'],
-  ['second-cordis', 'dependencies/one-host-copy package.json:15'],
+  ['install-script', 'package/no-install-script package.json:15'],
   ['chunk-not-packed', 'imports/files-packed index.js:1'],
   ['client-not-packed', 'manifest/declares-client package.json:8'],
   ['unscoped-cordis', 'imports/packages-present index.js:1'],
@@ -52,6 +52,11 @@ test('a web-only service is an error on the headless profile and a warning on th
   expect(await located(plugin)).toEqual(['warning inject/every-profile index.js:1']);
 });
 
+test('a second Cordis is a warning, because the host runs with it', async () => {
+  const plugin = await packFolder(FOLDER, 'second-cordis');
+  expect(await located(plugin)).toEqual(['warning dependencies/one-host-copy package.json:15']);
+});
+
 test.for(['session-events', 'removed-event', 'plugin-source-kind', 'caret-on-older-line'])(
   '%s is sound on the host that it was written for',
   async (name) => {
@@ -68,6 +73,12 @@ test.for(['healthy-host', 'healthy-client'])('%s passes every check on every kno
 });
 
 test('every fixture is accounted for', () => {
-  const named = [...faulty.map(([name]) => name), 'web-only-service', 'healthy-host', 'healthy-client'];
+  const named = [
+    ...faulty.map(([name]) => name),
+    'web-only-service',
+    'second-cordis',
+    'healthy-host',
+    'healthy-client',
+  ];
   expect(readdirSync(kitPath(FOLDER)).toSorted()).toEqual(named.toSorted());
 });

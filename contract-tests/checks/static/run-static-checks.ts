@@ -16,6 +16,9 @@ export interface StaticCheckOptions {
   companions?: readonly PackedPlugin[];
 }
 
+/** Starts the reason of a check that was skipped because the host's surface is not known. */
+export const UNKNOWN = 'Unknown:';
+
 /** One place may be reached along several paths through the code. */
 function distinctInOrder(findings: readonly PlacedFinding[]): PlacedFinding[] {
   const byText = new Map(findings.map((found) => [`${found.file}:${found.line}:${found.message}`, found]));
@@ -26,7 +29,7 @@ async function toVerdict(observations: Observation[], plugin: PluginAnalysis, ho
   const placed = distinctInOrder(observations.filter((observation) => 'severity' in observation));
   const unknown = new Set(observations.flatMap((observation) => ('unknown' in observation ? observation.unknown : [])));
   if (placed.length === 0 && unknown.size > 0) {
-    return { skipped: `Unknown: DSH ${host} was not recorded, and may or may not have ${[...unknown].join(', ')}.` };
+    return { skipped: `${UNKNOWN} DSH ${host} was not recorded, and may or may not have ${[...unknown].join(', ')}.` };
   }
   const findings: Finding[] = [];
   for (const { column, ...found } of placed) {
