@@ -1,3 +1,7 @@
+export type { CheckResult, Finding } from './checks/check.ts';
+export { type CheckOptions, checkPlugins } from './checks/check-plugins.ts';
+export type { Report } from './checks/report.ts';
+export { type TestOptions, testPlugins } from './checks/test-plugins.ts';
 export * from './harness/browser/index.ts';
 export type { ApprovalOutcome, HistoryEntry, LoggedEvent, PromptPart } from './harness/driver/host-driver.ts';
 export { HostFailure, HostRefusal } from './harness/host-failure.ts';

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { writeWhole } from '../../sdk/tooling/write-whole.ts';
 import type { HostRuntime } from '../hosts/host-runtime.ts';
 import type { ControlRecord } from './control-record.ts';
 import { hostStatePath } from './host-setup.ts';
@@ -10,8 +11,8 @@ import { hostStatePath } from './host-setup.ts';
 export async function ensureControlBoot(runtime: HostRuntime): Promise<ControlRecord> {
   const path = hostStatePath(runtime, 'control.json');
   if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8')) as ControlRecord;
-  const [{ runControl }, { writeFile }] = await Promise.all([import('./run-control.ts'), import('atomically')]);
+  const { runControl } = await import('./run-control.ts');
   const record = await runControl(runtime);
-  await writeFile(path, JSON.stringify(record));
+  writeWhole(path, JSON.stringify(record));
   return record;
 }

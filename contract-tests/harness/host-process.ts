@@ -66,6 +66,11 @@ export class HostProcess {
     this.#send({ type: 'start' });
   }
 
+  /** Resolves when the process has nothing left to do but wait for `start`, or has ended. */
+  get parked(): Promise<unknown> {
+    return Promise.race([this.#preloaded.promise, this.child.ended]);
+  }
+
   /** Resolves when the whole boot has succeeded. */
   get booted(): Promise<void> {
     return this.#booted.promise;
@@ -125,7 +130,7 @@ export class HostProcess {
       case 'write':
         return void this.#journal.writes.push(message.write);
       case 'child':
-        return void (message.running ? this.child.strays.add(message.pid) : this.child.strays.delete(message.pid));
+        return void this.child.strays[message.running ? 'add' : 'delete'](message.pid);
       case 'result': {
         const call = this.#calls.get(message.id);
         this.#calls.delete(message.id);

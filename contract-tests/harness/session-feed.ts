@@ -1,10 +1,12 @@
-import type { Approval, HistoryEntry } from './driver/host-driver.ts';
+import type { Approval, ApprovalOutcome, HistoryEntry } from './driver/host-driver.ts';
 import { readTurn, type Turn } from './turn.ts';
 
 /** What one session has streamed from one host process and a test has not yet taken. */
 export class SessionFeed {
   readonly endedTurns: Turn[] = [];
   readonly approvals: Approval[] = [];
+  /** If set, approvals get this answer and are not queued. */
+  standingAnswer: ApprovalOutcome | undefined;
   #openTurn: HistoryEntry[] | undefined;
   #changed = Promise.withResolvers<void>();
 
@@ -24,6 +26,8 @@ export class SessionFeed {
   }
 
   addApproval(approval: Approval): void {
+    // An answer that does not arrive shows up as a turn that does not end.
+    if (this.standingAnswer) return void approval.answer(this.standingAnswer).catch(() => undefined);
     this.approvals.push(approval);
     this.#notify();
   }

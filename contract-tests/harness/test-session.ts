@@ -65,6 +65,11 @@ export class TestSession {
     return approval.toolName;
   }
 
+  /** Gives this answer to every approval request from now until the host restarts. */
+  answerEveryApproval(outcome: ApprovalOutcome): void {
+    this.#running().feedOf(this.id).standingAnswer = outcome;
+  }
+
   /** Presses Stop. The turn then ends as `aborted`. */
   cancel(): Promise<void> {
     return this.#call('cancelling a turn', (driver) => driver.cancel(this.id));

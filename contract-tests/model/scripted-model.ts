@@ -5,14 +5,11 @@ import type { ModelRequest } from './model-request.ts';
 import type { ModelWire } from './model-wire.ts';
 import { refusalOf } from './refusal.ts';
 import { replyStream } from './reply-stream.ts';
-import type { Reply, ScriptStep } from './scripted-reply.ts';
+import { UNSCRIPTED_TEXT, type Reply, type ScriptStep } from './scripted-reply.ts';
 
 const WIRES: ModelWire[] = [chatCompletionsWire];
 const TITLE_MAX_TOKENS = 64;
 const TITLE_REPLY: Reply = { text: 'Scripted session' };
-
-/** What the model says once the script has run out. */
-export const UNSCRIPTED_TEXT = 'Reply from the scripted model.';
 
 function readRequest(wire: ModelWire, headers: Headers, body: unknown): ModelRequest {
   const conversation = wire.read(body);

@@ -1,5 +1,8 @@
 import type { ModelRequest, RequestedToolCall } from './model-request.ts';
 
+/** What the model says once the script has run out. */
+export const UNSCRIPTED_TEXT = 'Reply from the scripted model.';
+
 /**
  * What the model answers to one request.
  *

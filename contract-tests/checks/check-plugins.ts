@@ -1,0 +1,44 @@
+import { resolvePlugin } from '../../sdk/tooling/resolve-plugin.ts';
+import { createScratch } from '../../sdk/tooling/scratch.ts';
+import { parseHostSpec } from '../hosts/host-spec.ts';
+import { chooseHosts } from './host-choice.ts';
+import { mergeReports, reportRun, type Report } from './report.ts';
+import { runStaticChecks } from './static/run-static-checks.ts';
+
+export interface CheckOptions {
+  /** Versions or runtime paths. Default: `DSH_TEST_RUNTIME_ROOT`, else the best host that the plugin's range admits. */
+  hosts?: string[] | undefined;
+  /** Warnings fail too. */
+  strict?: boolean | undefined;
+  /** Other plugins that these need, as folders, tarballs or registry specs. */
+  with?: string[] | undefined;
+}
+
+async function versionOf(spec: string | undefined): Promise<string> {
+  const host = spec === undefined ? { path: process.env.DSH_TEST_RUNTIME_ROOT ?? '' } : parseHostSpec(spec);
+  if ('version' in host) return host.version;
+  const { openRuntimeFolder } = await import('../hosts/runtime-folder.ts');
+  return openRuntimeFolder(host.path).version;
+}
+
+/**
+ * The static checks, on what each plugin would ship. Runs none of its code and needs no installed host.
+ *
+ * @example
+ * const report = await checkPlugins(['.'], { hosts: ['0.2.0-rc.2'] });
+ */
+export async function checkPlugins(specs: string[], options: CheckOptions = {}): Promise<Report> {
+  using scratch = createScratch('check');
+  const read = (spec: string): ReturnType<typeof resolvePlugin> =>
+    resolvePlugin(spec, scratch.path, { runScripts: false });
+  const companions = await Promise.all((options.with ?? []).map(read));
+  const reports: Report[] = [];
+  for (const spec of specs) {
+    const plugin = await read(spec);
+    for (const host of await Promise.all(chooseHosts(plugin, options.hosts).map(versionOf))) {
+      const results = await runStaticChecks(plugin, { host, strict: options.strict ?? false, companions });
+      reports.push(reportRun(plugin, host, results, { live: false }));
+    }
+  }
+  return mergeReports(reports);
+}

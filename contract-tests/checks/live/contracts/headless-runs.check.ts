@@ -1,0 +1,27 @@
+import { diagnoseBoot } from '../boot-diagnosis.ts';
+import { gistOf } from '../evidence.ts';
+import { defineLiveContract } from '../live-contract.ts';
+import { declaresWebOnly } from '../../web-only.ts';
+
+export default defineLiveContract({
+  id: 'headless/runs',
+  title: 'The headless profile runs a task with the plugin',
+  explanation: `The headless profile has no \`webServer\`, \`connection\` or other web services. A plugin that requires one stops
+every headless run. A plugin declares itself web-only with a client half in \`dsh.client\`, or with
+\`"dshKit": {"webOnly": true}\` in package.json.`,
+  stage: 'headless',
+  check({ failure, plugin }) {
+    if (!failure) return [];
+    if (declaresWebOnly(plugin.manifest)) return { skipped: 'The plugin is web-only, and does not run headless.' };
+    return [
+      {
+        severity: 'warning',
+        message: `The headless profile gives no answer: ${diagnoseBoot(failure).cause}.`,
+        impact: 'A user who adds the plugin to that profile can no longer run headless tasks.',
+        fix: 'Use web services inside ctx.inject([name], …), or add "dshKit": {"webOnly": true} to package.json.',
+        evidence: gistOf(failure.output),
+        trace: failure.output,
+      },
+    ];
+  },
+});

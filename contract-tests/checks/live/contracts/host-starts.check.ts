@@ -1,0 +1,26 @@
+import { diagnoseBoot } from '../boot-diagnosis.ts';
+import { gistOf } from '../evidence.ts';
+import { defineLiveContract } from '../live-contract.ts';
+
+export default defineLiveContract({
+  id: 'host/starts',
+  title: 'The host starts with the plugin',
+  explanation: `The real \`dsh web\` is started with the plugin installed, and must get to the end of its boot. On
+0.1.0-rc.8 one plugin that fails to import, throws in \`apply\` or waits for a service stops the whole host. The URL line
+proves nothing: it can come before the fatal error. The same host has started with no plugin, so the fault is not its own.`,
+  stage: 'started',
+  check({ failure }) {
+    if (!failure) return [];
+    const { cause, fix } = diagnoseBoot(failure);
+    return [
+      {
+        severity: 'error',
+        message: `The host does not start: ${cause}. ${failure.summary}`,
+        impact: 'DSH does not open until the plugin is removed from the command line.',
+        fix,
+        evidence: gistOf(failure.output),
+        trace: failure.output,
+      },
+    ];
+  },
+});

@@ -1,0 +1,132 @@
+import type { PackedPlugin } from '../../../sdk/tooling/packed-plugin.ts';
+import type { ControlRecord } from '../../harness/control-record.ts';
+import { prepareHeadless } from '../../harness/headless-run.ts';
+import { HostFailure } from '../../harness/host-failure.ts';
+import { HostJournal } from '../../harness/host-journal.ts';
+import type { HostProcess } from '../../harness/host-process.ts';
+import type { HostSetup } from '../../harness/host-setup.ts';
+import { changePlugins } from '../../harness/plugin-command.ts';
+import { prepareRemoval } from '../../harness/plugin-removal.ts';
+import type { Route } from '../../harness/probe/protocol.ts';
+import type { TestHost } from '../../harness/test-host.ts';
+import { passesThrough } from './locate-finding.ts';
+import type { Scoreboard } from './scoreboard.ts';
+import { exercisePlugin, type Scenario } from './stages/exercise.ts';
+import { runHeadless } from './stages/headless.ts';
+import { installPlugin } from './stages/install.ts';
+import { reloadSessions } from './stages/reload.ts';
+import { togglePlugin } from './stages/toggle.ts';
+
+export interface LiveRunParts {
+  plugin: PackedPlugin;
+  companions: PackedPlugin[];
+  scenario: Scenario | undefined;
+  control: ControlRecord;
+  setup: HostSetup;
+  host: TestHost;
+  scoreboard: Scoreboard;
+}
+
+async function failureOf(work: Promise<unknown>): Promise<HostFailure | undefined> {
+  try {
+    await work;
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof HostFailure) return thrown;
+    throw thrown;
+  }
+}
+
+/**
+ * One plugin's way through one host: install, boot, turns, disable and enable, removal, restart, headless.
+ * Each of the three processes loads its modules while the step before it is at work.
+ */
+export class LiveRun {
+  readonly #parts: LiveRunParts;
+  readonly #processes: HostProcess[] = [];
+  #routes: Route[] = [];
+
+  constructor(parts: LiveRunParts) {
+    this.#parts = parts;
+  }
+
+  async run(): Promise<void> {
+    try {
+      await this.#runStages();
+    } finally {
+      await this.#parts.host.stop({ kill: true });
+      await Promise.all(this.#processes.map((process) => process.kill()));
+    }
+  }
+
+  #own(process: HostProcess): HostProcess {
+    this.#processes.push(process);
+    return process;
+  }
+
+  async #runStages(): Promise<void> {
+    const { plugin, companions, control, setup, host, scoreboard } = this.#parts;
+    const first = this.#own(host.prepareProcess(control.webPackages));
+    await changePlugins(
+      setup,
+      'add',
+      companions.map(({ tarball }) => tarball),
+    );
+    const removePlugin = prepareRemoval(setup, control);
+    const installation = await installPlugin(setup, plugin);
+    host.journal.addHeading('dsh plugin add');
+    host.journal.addOutput(installation.output);
+    await scoreboard.judge('installed', installation);
+    if (!installation.isLayer) return scoreboard.skip('The plugin is not installed as a bundle.');
+
+    const second = this.#own(host.prepareProcess(control.webPackages));
+    const bootFailure = await failureOf(host.start(first));
+    await scoreboard.judge('started', { failure: bootFailure });
+    if (bootFailure) return scoreboard.skip('The host does not start with the plugin.');
+
+    // Its own journal: what goes wrong only under this profile is a warning, not an unhandled error.
+    const headless = this.#own(prepareHeadless(setup, new HostJournal(), control.headlessPackages));
+    const failure = await failureOf(this.#withPlugin());
+    if (failure) scoreboard.skip(failure.summary, ['booted', 'exercised', 'toggled']);
+    await host.stop({ kill: failure !== undefined });
+
+    removePlugin();
+    // The plugin is never in two processes at once, where a fixed port or a lock file would fail it falsely.
+    await Promise.all([
+      this.#withoutPlugin(second),
+      runHeadless(headless).then((outcome) => scoreboard.judge('headless', outcome)),
+    ]);
+    await scoreboard.judge('ended', { failure });
+  }
+
+  async #withPlugin(): Promise<void> {
+    const { plugin, companions, control, scenario, host, scoreboard } = this.#parts;
+    const isOwn = (site: string): boolean =>
+      passesThrough(site, plugin.name) || !companions.some(({ name }) => passesThrough(site, name));
+
+    await host.settle();
+    await scoreboard.judge('booted', {});
+    const exercise = await exercisePlugin(host, control.tools, scenario);
+    this.#routes = (await host.routes()).filter(({ site }) => site !== undefined && isOwn(site));
+    await scoreboard.judge('exercised', { ...exercise, routes: this.#routes });
+
+    const cycle = await togglePlugin(host, plugin.name);
+    await scoreboard.judge('toggled', { ...cycle, leaks: cycle.leaks.filter(({ site }) => isOwn(site)) });
+    // Its shutdown would wait for the same disposer. The sessions were flushed before the unload.
+    if (cycle.hung) await host.stop({ kill: true });
+  }
+
+  async #withoutPlugin(process: HostProcess): Promise<void> {
+    const { host, scoreboard } = this.#parts;
+    const used = [...host.model.requests, ...host.journal.writes].flatMap(({ sessionId }) => sessionId ?? []);
+    const sessionIds = [...new Set(used)];
+    const [failure] = await Promise.all([failureOf(host.start(process)), scoreboard.judge('stored', { sessionIds })]);
+    await scoreboard.judge('restarted', { failure });
+    if (failure) return scoreboard.skip('The host does not start once the plugin is removed.', ['reloaded']);
+
+    const sessions = await reloadSessions(host, sessionIds);
+    const lateFailure = await failureOf(scoreboard.judge('reloaded', { sessions, routes: this.#routes }));
+    if (lateFailure) await scoreboard.judge('restarted', { failure: lateFailure });
+    if (lateFailure) scoreboard.skip(lateFailure.summary, ['reloaded']);
+  }
+}

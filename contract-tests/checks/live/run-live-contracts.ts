@@ -1,0 +1,48 @@
+import type { PackedPlugin } from '../../../sdk/tooling/packed-plugin.ts';
+import { pruneCompileCache } from '../../harness/compile-cache.ts';
+import { ensureControlBoot } from '../../harness/control-boot.ts';
+import { createHostSetup, type HostSettings } from '../../harness/host-setup.ts';
+import { TestHost } from '../../harness/test-host.ts';
+import type { HostRuntime } from '../../hosts/host-runtime.ts';
+import { startScriptedModel } from '../../model/start-scripted-model.ts';
+import type { CheckResult } from '../check.ts';
+import { LiveRun } from './live-run.ts';
+import { Scoreboard } from './scoreboard.ts';
+import type { Scenario } from './stages/exercise.ts';
+
+export interface LiveOptions extends HostSettings {
+  strict: boolean;
+  /** Plugins that this one needs. They stay installed, and nothing of theirs is blamed on it. */
+  companions: PackedPlugin[];
+  scenario?: Scenario | undefined;
+  /** Work for this process to do while it would only be waiting for `dsh plugin add`. */
+  whileInstalling(): Promise<CheckResult[]>;
+}
+
+export interface LiveOutcome {
+  results: CheckResult[];
+  /** What `whileInstalling` gave. */
+  meanwhile: CheckResult[];
+  /** The output and the log of every host process. */
+  transcript: string;
+}
+
+export async function runLiveContracts(
+  plugin: PackedPlugin,
+  runtime: HostRuntime,
+  options: LiveOptions,
+): Promise<LiveOutcome> {
+  const { strict, companions, scenario } = options;
+  const control = await ensureControlBoot(runtime);
+  await using model = await startScriptedModel();
+  using setup = createHostSetup(runtime, model.url, options);
+  const host = new TestHost(setup, model);
+  const scoreboard = new Scoreboard(plugin, host);
+  const run = new LiveRun({ plugin, companions, scenario, control, setup, host, scoreboard });
+  const [live, meanwhile] = [run.run(), options.whileInstalling()];
+  // The scratch home must outlast the run, even if the other fails first.
+  await Promise.allSettled([live, meanwhile]);
+  await live;
+  pruneCompileCache(runtime, control.compiledFiles);
+  return { results: await scoreboard.results(strict), meanwhile: await meanwhile, transcript: host.journal.transcript };
+}
