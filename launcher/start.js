@@ -29,8 +29,13 @@ async function testScaffold(options) {
   }
 }
 
+/** Of the options of `dsh-kit test`, all but a few switches do. */
+function takesValue(arg = '') {
+  return /^--[^=]+$/.test(arg) && !/^--(json|strict|no-.+)$/.test(arg);
+}
+
 function namesPlugin(args) {
-  return args.some((arg, index) => !arg.startsWith('-') && args[index - 1] !== '--host');
+  return args.some((arg, index) => !arg.startsWith('-') && !takesValue(args[index - 1]));
 }
 
 /** Tests the plugin that `args` name. With none, a new scaffold; with no options either, then the resend plugin. */

@@ -50,7 +50,7 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     const typedIn = checkout.path('我的 plugins');
     mkdirSync(typedIn);
     const env = { npm_lifecycle_event: 'start', INIT_CWD: typedIn, FAIL: 'dsh-kit test' };
-    const launch = () => checkout.launch(['start', './a $b.tgz', '--json'], { env, oldNode: true });
+    const launch = () => checkout.launch(['start', '--json', './a $b.tgz'], { env, oldNode: true });
 
     const { exitCode, stdout } = await launch();
     await launch();
@@ -58,7 +58,7 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     const download = expect.stringMatching(
       /^micromamba create .* --override-channels --channel conda-forge nodejs=24$/,
     );
-    const test = 'dsh-kit test ./a $b.tgz --json';
+    const test = 'dsh-kit test --json ./a $b.tgz';
     expect(checkout.takeCalls()).toEqual([download, install, build, test, test]);
     expect([exitCode, stdout]).toEqual([7, `dsh-kit in ${typedIn}`]);
   });
@@ -87,14 +87,14 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
 
   it('hands a signal down through both launchers, and cleans up', async () => {
     using checkout = createStandInCheckout();
-    const launcher = checkout.launch(['start', '--host', '0.1.0-rc.8'], {
+    const launcher = checkout.launch(['start', '--timeout', '60'], {
       env: { HANG: 'dsh-kit test' },
       oldNode: true,
     });
     launcher.stdout.once('data', () => launcher.kill('SIGTERM'));
 
     expect((await launcher).exitCode).toBe(143);
-    expect(checkout.takeCalls().slice(-2)).toEqual([expect.stringMatching(/tgz --host 0.1.0-rc.8$/), 'got SIGTERM']);
+    expect(checkout.takeCalls().slice(-2)).toEqual([expect.stringMatching(/tgz --timeout 60$/), 'got SIGTERM']);
     expect(readdirSync(checkout.path('tmp'))).toEqual([]);
   });
 
