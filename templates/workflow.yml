@@ -51,7 +51,7 @@ jobs:
       - name: Select the host for every later step
         shell: bash
         run: |
-          root=$(__EXEC__ dsh-kit hosts install ${{ matrix.host }} --json | jq -r '.hosts[0].packageDir')
+          root=$(npx --no -- dsh-kit hosts install ${{ matrix.host }} --json | jq -r '.hosts[0].packageDir')
           echo "DSH_TEST_RUNTIME_ROOT=$root" >> "$GITHUB_ENV"
       - run: __MANAGER__ run --if-present build
       - name: Check the host contracts

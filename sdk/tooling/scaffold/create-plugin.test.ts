@@ -29,9 +29,25 @@ test.each(listTemplates())('the $name template gives a complete plugin that pack
   const { engines, devDependencies } = readManifest(dir) as any;
   const admitted = (version: string) => satisfies(version, engines.dsh, { includePrerelease: true });
   expect(['0.1.0-rc.8', '0.2.0-rc.2', '0.3.0-alpha.1'].map(admitted)).toEqual([true, true, false]);
-  const kit = readManifest(kitPath()) as any;
-  const kitTarball = `file:vendor/dsh-plugin-kit-${kitVersion()}.tgz`;
-  expect({ ...kit.dependencies, ...kit.devDependencies, 'dsh-plugin-kit': kitTarball }).toMatchObject(devDependencies);
+  const { 'dsh-plugin-kit': kit, ...tools } = devDependencies as Record<string, string>;
+  expect(kit).toBe(`file:vendor/dsh-plugin-kit-${kitVersion()}.tgz`);
+  const usedByKit = (tool: string) => String(readManifest(kitPath('node_modules', tool)).version);
+  expect(Object.entries(tools).filter(([tool, range]) => !satisfies(usedByKit(tool), range))).toEqual([]);
+
+  // The template turns off pnpm's installing of peers.
+  const vitest = readManifest(kitPath('node_modules/vitest')) as any;
+  const peers = Object.keys(vitest.peerDependencies).filter((peer) => !vitest.peerDependenciesMeta[peer]?.optional);
+  expect(Object.keys(tools)).toEqual(expect.arrayContaining(peers));
+});
+
+test.each(listTemplates())('the $name template passes the strict contracts on a real host', ({ name }) => {
+  const dir = folderWith();
+  create(dir, '.', '--template', name);
+  const { status, stdout } = runCli(dir, 'test', '--strict', '--no-browser', '--json');
+  const { results } = JSON.parse(stdout);
+  expect(results.flatMap((result: any) => result.findings)).toEqual([]);
+  expect(results).toContainEqual(expect.objectContaining({ id: 'row/active', outcome: 'passed' }));
+  expect(status).toBe(0);
 });
 
 test('the vendored kit is built and runs no script, and the output ends with the next commands', () => {
