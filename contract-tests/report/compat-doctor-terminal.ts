@@ -1,6 +1,6 @@
 import type { Compatibility } from '../checks/compat/compatibility.ts';
 import type { Diagnosis, ProfileDiagnosis } from '../checks/compat/diagnose-upgrade.ts';
-import { printable, problemLines, STATUS_TEXT } from './compat-terminal.ts';
+import { problemLines, STATUS_TEXT, terminalText } from './compat-terminal.ts';
 
 const SESSIONS_SHOWN = 20;
 
@@ -45,7 +45,7 @@ function conclusion({ ok, host, evidence }: Diagnosis): string {
 }
 
 export function renderDiagnosis(diagnosis: Diagnosis): string {
-  return printable([
+  return terminalText([
     `${diagnosis.dshHome} against DSH ${diagnosis.host} (${diagnosis.evidence})`,
     '',
     ...diagnosis.profiles.flatMap(profileLines),

@@ -1,4 +1,5 @@
 import type { Compatibility, HostVerdict, Problem } from '../checks/compat/compatibility.ts';
+import { printable } from './printable.ts';
 
 export const STATUS_TEXT: Record<HostVerdict['status'], string> = {
   passes: 'passes',
@@ -7,9 +8,8 @@ export const STATUS_TEXT: Record<HostVerdict['status'], string> = {
   breaks: 'breaks',
 };
 
-/** Joins lines that may hold a plugin's or a log's own text, which must not reach the terminal as commands. */
-export function printable(lines: readonly string[]): string {
-  return lines.map((line) => `${line.replaceAll(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD').trimEnd()}\n`).join('');
+export function terminalText(lines: readonly string[]): string {
+  return printable(lines.map((line) => `${line.trimEnd()}\n`).join(''));
 }
 
 function table(rows: readonly string[][]): string[] {
@@ -54,5 +54,5 @@ function pluginLines(plugin: Compatibility): string[] {
 
 export function renderCompatibility(plugins: readonly Compatibility[]): string {
   const note = 'Versions marked "from source" were read, not run, and the list of their changes is not complete.';
-  return printable([...plugins.flatMap(pluginLines), note]);
+  return terminalText([...plugins.flatMap(pluginLines), note]);
 }

@@ -6,7 +6,7 @@ export type ExportNames = string[] | null;
 export interface PackageSurface {
   /** By subpath, such as `.` and `./invariant`. A subpath may hold a `*`. */
   exports: Record<string, ExportNames>;
-  /** Other host packages take it as a peer: they all expect the same copy. */
+  /** Most host packages that use it take it as a peer, and so expect one copy. */
   shared: boolean;
   /** The services it declares. Whether a profile mounts them is another matter. */
   services: string[];

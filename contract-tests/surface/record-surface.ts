@@ -44,12 +44,13 @@ export async function recordHostSurface(runtime: HostRuntime): Promise<HostSurfa
   const parts = [...packages.all]
     .filter(([name]) => isPart(name))
     .map(([name, { dir, manifest }]) => ({ name, manifest, ...readDeclarations(dir) }));
-  const peers = new Set(parts.flatMap(({ manifest }) => Object.keys(objectField(manifest, 'peerDependencies'))));
+  const takers = (field: string, name: string): number =>
+    parts.filter(({ manifest }) => name in objectField(manifest, field)).length;
   // Types declare a context's own methods and mixins in the same way as services.
   const isService = (name: string): boolean => !web.contextMembers.includes(name) && !(name in web.mixins);
   const describe = ({ name, services }: (typeof parts)[number]): PackageSurface => ({
     exports: recordExports(packages, name),
-    shared: peers.has(name),
+    shared: takers('peerDependencies', name) > takers('dependencies', name),
     services: sortedNames(services.filter(isService)),
   });
   return {

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { kitPath } from '../../../sdk/tooling/kit-paths.ts';
 import { knownHosts } from '../../hosts/known-hosts.ts';
@@ -81,4 +82,17 @@ test('every fixture is accounted for', () => {
     'healthy-client',
   ];
   expect(readdirSync(kitPath(FOLDER)).toSorted()).toEqual(named.toSorted());
+});
+
+test('no healthy plugin among the live fixtures gets a static error', async () => {
+  const healthy = globSync('fixtures/plugins/*/*/healthy*', {
+    cwd: kitPath(),
+    onlyDirectories: true,
+    expandDirectories: false,
+  });
+  expect(healthy.length).toBeGreaterThan(10);
+  for (const folder of healthy) {
+    const errors = (await located(await packFolder(folder))).filter((finding) => finding.startsWith('error'));
+    expect(errors, folder).toEqual([]);
+  }
 });

@@ -77,6 +77,15 @@ export const to023: HostChange[] = [
     source: 'packages/client/web/src/platform.ts@b25f3de',
   },
   {
+    since: '0.2.3-0',
+    effect: 'seen',
+    names: { slot: ['settings.section.icon'] },
+    probes: ['settings.section'],
+    summary: 'A settings page can have an icon.',
+    replacement: 'Register the page in `settings.section` too; hosts without this slot draw their own icon.',
+    source: 'packages/client/ui-settings-general/src/client/SettingsRoot.tsx@325b2d2',
+  },
+  {
     since: '0.2.3-alpha.1',
     effect: 'risk',
     names: {},

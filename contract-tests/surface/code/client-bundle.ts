@@ -2,9 +2,10 @@
 import type { Node } from 'oxc-parser';
 import { holdersOf, referencesOf } from './bindings.ts';
 import { type ModuleRequest, requireCalls } from './imports.ts';
+import { returnedBy } from './mentions.ts';
 import type { SourceFile } from './source-file.ts';
 import { type Call, callOf, isFunction, memberName, memberOn } from './syntax.ts';
-import { factoryValue, resolve, returnedBy, shapeOf, type Value } from './values.ts';
+import { factoryValue, resolve, shapeOf, type Value } from './values.ts';
 
 export interface Registration {
   call: Call;

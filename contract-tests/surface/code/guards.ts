@@ -58,7 +58,8 @@ export function isCaught({ node, frame }: Value, depth = CONDITION_DEPTH): boole
   return false;
 }
 
-function leaves(statement: Node | undefined): boolean {
+/** Whether a statement ends by leaving its function or loop. */
+export function leaves(statement: Node | undefined): boolean {
   if (statement?.type === 'BlockStatement') return leaves(statement.body.at(-1));
   return /^(Return|Throw|Continue|Break)Statement$/.test(statement?.type ?? '');
 }

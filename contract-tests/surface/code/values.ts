@@ -1,13 +1,13 @@
 // What an expression stands for, as far as the text alone can tell. Anything else stays unknown, and is no finding.
 import type { Node, Program } from 'oxc-parser';
-import { bindingOf, declaredBy, globalReferences, holdersOf, referencesOf } from './bindings.ts';
+import { bindingOf, declaredBy, globalReferences, referencesOf } from './bindings.ts';
+import { exportsMembers, getterTable, mentionsOf, replacedExports, returnedBy, withAliases } from './mentions.ts';
 import { fileOf, type Identifier, type NodeOf, type SourceFile } from './source-file.ts';
 import {
   assignedTo,
   type Call,
   calleeName,
   type ClassNode,
-  enclosing,
   type FunctionNode,
   isCall,
   isClass,
@@ -16,7 +16,6 @@ import {
   literalText,
   memberName,
   memberOn,
-  within,
 } from './syntax.ts';
 
 /** The call through which a function was entered, which gives its parameters their values. */
@@ -52,13 +51,6 @@ const IMPORT_SPECIFIERS = new Set<Node['type']>([
 /** Definitions may be circular, and are followed from inside one another. */
 const resolving = new Set<Node>();
 const shapes = new WeakMap<Node, Shape>();
-
-export function returnedBy(fn: FunctionNode): Node[] {
-  if (fn.body && fn.body.type !== 'BlockStatement') return [fn.body];
-  return within(fileOf(fn).words.get('return'), fn).flatMap((node) =>
-    node.type === 'ReturnStatement' && node.argument && enclosing(node, isFunction) === fn ? [node.argument] : [],
-  );
-}
 
 function only<Item>(items: readonly Item[]): Item | undefined {
   return items.length === 1 ? items[0] : undefined;
@@ -118,6 +110,16 @@ function callValue(call: Call, frame: Frame | undefined): Value | undefined {
   return node && { node, frame: { callee, call, caller: frame } };
 }
 
+/** `options.name ?? fallback`, where it can be told whether the options have that member. */
+function defaultedValue({ left, right }: NodeOf<'LogicalExpression'>, frame: Frame | undefined): Value | undefined {
+  const name = memberName(left);
+  if (left.type !== 'MemberExpression' || name === undefined) return undefined;
+  const { members, open } = shapeOf({ node: left.object, frame });
+  const given = members.get(name);
+  if (given) return /^(Array|Object)Expression$/.test(resolve(given).node.type) ? given : undefined;
+  return open ? undefined : { node: right, frame };
+}
+
 function step({ node, frame }: Value): Value | undefined {
   switch (node.type) {
     case 'Identifier':
@@ -130,6 +132,8 @@ function step({ node, frame }: Value): Value | undefined {
       return { node: node.expressions.at(-1) ?? node, frame };
     case 'AssignmentExpression':
       return node.operator === '=' ? { node: node.right, frame } : undefined;
+    case 'LogicalExpression':
+      return node.operator === '&&' ? undefined : defaultedValue(node, frame);
     case 'ChainExpression':
       return { node: node.expression, frame };
     default:
@@ -163,32 +167,12 @@ export function moduleValue(file: SourceFile): Value {
   return { node: replacedExports(modules) ?? file.program };
 }
 
-function exportsMembers(modules: readonly Identifier[]): Node[] {
-  return modules.flatMap((module) => memberOn(module) ?? []).filter((member) => memberName(member) === 'exports');
-}
-
-function replacedExports(modules: readonly Identifier[]): Node | undefined {
-  const assigned = exportsMembers(modules).flatMap((member) => assignedTo(member) ?? []);
-  // esbuild lists the exports for Node's lexer in dead code: `0 && (module.exports = {…})`.
-  return assigned.findLast((node) => node.parent?.parent?.type !== 'LogicalExpression');
-}
-
 /** What a CommonJS-style factory returns, when that is `module.exports` of a local `module`. */
 export function factoryValue(factory: FunctionNode): Value | undefined {
   let node = only(returnedBy(factory));
   if (node?.type === 'SequenceExpression') node = node.expressions.at(-1);
   if (node?.type !== 'MemberExpression' || node.object.type !== 'Identifier') return node && { node };
   return { node: replacedExports(referencesOf(node.object)) ?? node };
-}
-
-/** The `{ name: () => value }` of a bundler's `__export(target, {…})`. */
-function getterTable(target: Node): NodeOf<'ObjectExpression'> | undefined {
-  const call = target.parent;
-  const table = isCall(call) && call.arguments[0] === target ? call.arguments[1] : undefined;
-  if (table?.type !== 'ObjectExpression' || table.properties.length === 0) return undefined;
-  const isGetter = (node: Node): boolean =>
-    node.type === 'Property' && node.value.type === 'ArrowFunctionExpression' && node.value.body.type === 'Identifier';
-  return table.properties.every(isGetter) ? table : undefined;
 }
 
 function merge(shape: Shape, other: Shape): void {
@@ -232,10 +216,6 @@ function addLaterMembers(shape: Shape, mentions: readonly Node[]): void {
     // `__exportStar(require('./other'), exports)` and its like.
     else if (isCall(call) && call.arguments[1] === mention && isCall(call.arguments[0])) shape.open = true;
   }
-}
-
-function withAliases(mentions: readonly Node[]): Node[] {
-  return mentions.flatMap((mention) => [mention, ...holdersOf(mention).flatMap(referencesOf)]);
 }
 
 function addModuleMembers(shape: Shape, program: Program): void {
@@ -305,13 +285,6 @@ function addLiteralMembers(shape: Shape, node: NodeOf<'ObjectExpression'>, frame
     if (name === undefined) shape.open = true;
     else shape.members.set(name, property.kind === 'get' ? getterValue(value) : value);
   }
-}
-
-/** Where an object is mentioned: through its variables, and as the `exports` of a local `module`. */
-function mentionsOf(node: Node): Node[] {
-  const mentions: Node[] = [node, ...holdersOf(node).flatMap(referencesOf)];
-  const owner = node.parent?.type === 'Property' && keyName(node.parent.key) === 'exports' && node.parent.parent;
-  return owner ? [...mentions, ...withAliases(exportsMembers(holdersOf(owner).flatMap(referencesOf)))] : mentions;
 }
 
 export function shapeOf(value: Value): Shape {

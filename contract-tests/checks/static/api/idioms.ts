@@ -1,7 +1,7 @@
 // Ways of writing something that stop working at some release. The table of changes says at which, by these names.
 import type { Node } from 'oxc-parser';
 import { referencesOf } from '../../../surface/code/bindings.ts';
-import { isCaught } from '../../../surface/code/guards.ts';
+import { isCaught, leaves } from '../../../surface/code/guards.ts';
 import type { SourceFile } from '../../../surface/code/source-file.ts';
 import {
   callOf,
@@ -50,12 +50,19 @@ function valuesOf(files: readonly SourceFile[], key: string): Value[] {
   });
 }
 
+function isEarlyExit({ parent }: Node): boolean {
+  if (parent?.type === 'LogicalExpression') return isEarlyExit(parent);
+  return parent?.type === 'IfStatement' && leaves(parent.consequent);
+}
+
 /** `x.member === 'text'` and `case 'text'`, unless the files also know the text that took its place. */
 function comparisons(files: readonly SourceFile[], member: string, text: string, successor: string): Value[] {
   if (mentionsOf(files, successor).length > 0) return [];
   return mentionsOf(files, text).flatMap((node) => {
     const { parent } = node;
-    const sides = parent?.type === 'BinaryExpression' ? [parent.left, parent.right] : [];
+    // Code that only leaves such values out is right on every host. An early return leaves out all the others.
+    const selects = parent?.type === 'BinaryExpression' && (parent.operator.startsWith('=') || isEarlyExit(parent));
+    const sides = selects ? [parent.left, parent.right] : [];
     if (parent?.parent?.type === 'SwitchStatement') sides.push(parent.parent.discriminant);
     const readsMember = sides.some(
       (side) => memberName(side.type === 'ChainExpression' ? side.expression : side) === member,

@@ -1,3 +1,4 @@
+import { declaresWebOnly } from '../../web-only.ts';
 import { finding, type StaticCheck } from '../static-check.ts';
 import { mountsHostPackages, servicesFromHost } from './injected-services.ts';
 
@@ -5,10 +6,10 @@ export default {
   id: 'inject/every-profile',
   title: 'The plugin also starts in the other profiles',
   explanation: `The headless profile has no \`webServer\`, \`connection\` or \`storage\`. A plugin that requires one works in
-the web profile and stops a headless host that it is added to. That is a warning; waive it for a plugin that is meant for
-the web only. A plugin with a client half is taken to be one.`,
+the web profile and stops a headless host that it is added to. That is a warning, unless the plugin is meant for the
+web only: it has a client half, or sets \`dshKit.webOnly\` to true.`,
   run(plugin, { host, profile }) {
-    if (plugin.dsh.client !== undefined || mountsHostPackages(plugin)) return [];
+    if (declaresWebOnly(plugin.manifest) || mountsHostPackages(plugin)) return [];
     const { profiles } = host.surface;
     const offered = servicesFromHost(plugin).filter(
       ({ name, row }) =>
