@@ -37,6 +37,7 @@ export interface SlotsService {
   register<Props>(options: SlotRegistration, component: ComponentType<Props>): Dispose;
   /** Sorted by priority. Of the entries that share a key, the first renders. */
   entries(slot: string): readonly SlotEntry[];
+  spec(slot: string): { kind: string } | undefined;
   subscribe(slot: string, listener: () => void): Dispose;
 }
 

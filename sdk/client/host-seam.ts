@@ -3,7 +3,7 @@
 // packages/client/ui-primitives/src/index.ts@eb0a43c.
 import * as primitives from '@deepseek-ai/dsh-client-ui-primitives';
 import type { ComponentType } from 'react';
-import type { ClientContext, Dispose } from './client-context.ts';
+import type { ClientContext, Dispose, SlotRegistration } from './client-context.ts';
 import type { HostChat, HostNodeDefinition, HostSessionProps, Select } from './host-shapes.ts';
 
 interface NodeRegistry {
@@ -35,6 +35,17 @@ export function nodeRegistryOf(ctx: ClientContext): NodeRegistry {
 /** The client runtime that received tools' views from the host went away together with those views. */
 export function drawsToolViews(ctx: ClientContext): boolean {
   return ctx.get('conversationEvents') !== undefined;
+}
+
+/**
+ * Where a Settings page's icon goes, if the host takes one. Call this once `settings.section` is declared: one entry
+ * declares both (packages/client/ui-settings-general/src/client/SettingsRoot.tsx@325b2d2).
+ */
+export function settingsIconPlace(ctx: ClientContext, sectionId: string): SlotRegistration | undefined {
+  const name = 'settings.section.icon';
+  const slot = ctx.slots.spec(name);
+  if (slot === undefined) return undefined;
+  return slot.kind === 'keyed' ? { name, key: sectionId } : { name, id: sectionId };
 }
 
 /** Navigation moved from the session list to the workspace UI. */

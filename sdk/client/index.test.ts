@@ -1,9 +1,23 @@
 import { describe, expect, it, vi } from 'vitest';
+import { runStaticChecks } from '../../contract-tests/checks/static/run-static-checks.ts';
+import { knownHosts } from '../../contract-tests/hosts/known-hosts.ts';
 import { skipWithoutBrowser } from '../../contract-tests/testing.ts';
 import { resolvePlugin } from '../tooling/resolve-plugin.ts';
 import { createScratch } from '../tooling/scratch.ts';
 import { buttonNames, fixture, VIEWS } from './test-support/fixtures.ts';
 import { liveApp, rows } from './test-support/live-app.ts';
+
+it('passes the static checks on every known host', async () => {
+  using scratch = createScratch('client-static');
+  const plugin = await resolvePlugin(fixture('client-showcase'), scratch.path);
+  for (const { version } of knownHosts) {
+    const results = await runStaticChecks(plugin, { host: version, strict: true });
+    expect(
+      results.filter(({ outcome }) => outcome === 'failed'),
+      version,
+    ).toEqual([]);
+  }
+});
 
 async function clientBundle(name: string) {
   using scratch = createScratch('client-size');

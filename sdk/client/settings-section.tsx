@@ -2,11 +2,10 @@ import type { ComponentType } from 'react';
 import { addToSlot, registerScoped, type SlotOptions } from './add-to-slot.tsx';
 import type { ClientContext, Dispose } from './client-context.ts';
 import { ErrorBoundary } from './error-boundary.ts';
+import { settingsIconPlace } from './host-seam.ts';
 import type { SlotProps } from './slot-map.ts';
 import { useStrings } from './strings.ts';
 
-// Declared by packages/client/ui-settings-general/src/client/SettingsRoot.tsx@325b2d2. Older hosts draw their gear.
-const ICON_SLOT = 'settings.section.icon';
 const AFTER_BUILT_IN_PAGES = 100;
 const FAILED = {
   en: 'This page failed. The browser console has the error.',
@@ -40,11 +39,12 @@ export function addSettingsSection(
       <Page {...props} />
     </ErrorBoundary>
   ));
-  // Builds differ in whether this slot is a list or keyed.
-  const removeIcon =
-    icon && ctx.slots.inject(ICON_SLOT, () => registerScoped(ctx, { name: ICON_SLOT, id, key: id }, icon));
+  const removeIcon = ctx.slots.inject('settings.section', () => {
+    const place = settingsIconPlace(ctx, id);
+    return icon && place ? registerScoped(ctx, place, icon) : () => {};
+  });
   return () => {
     removePage();
-    removeIcon?.();
+    removeIcon();
   };
 }

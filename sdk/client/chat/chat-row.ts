@@ -79,7 +79,7 @@ function isText(block: Block): boolean {
 }
 
 /** Joined as the host's Copy button joins them. */
-export function joinText(blocks: readonly Block[]): string {
+function joinText(blocks: readonly Block[]): string {
   return blocks.map((block) => (isText(block) ? block.text : '')).join('');
 }
 

@@ -1,8 +1,9 @@
+import type { ContentBlock } from '../../contracts/schemas/content.ts';
 import type { ClientContext } from '../client-context.ts';
 import { chatHookOf, nodeRegistryOf } from '../host-seam.ts';
-import type { HostChat, HostEvent, HostNode, HostNodeDefinition, HostUserData } from '../host-shapes.ts';
+import type { HostChat, HostEvent, HostNode, HostNodeDefinition } from '../host-shapes.ts';
 import { useSessionHooks } from '../plugin-scope.tsx';
-import { type ChatMessage, joinText, messageOf, turnOf } from './chat-row.ts';
+import { type ChatMessage, messageOf, turnOf } from './chat-row.ts';
 import { ROW_SLOT } from './row-layers.ts';
 
 /**
@@ -10,12 +11,12 @@ import { ROW_SLOT } from './row-layers.ts';
  * showing what it replaced.
  *
  * @example
- * const mine = replacements.filter((replacement: ChatReplacement) => replacement.messageId.startsWith('my-plugin:'));
+ * const mine = replacements.filter((replacement: ChatReplacement) => parseMarkId(replacement.messageId)?.label === 'forget');
  */
 export interface ChatReplacement {
   messageId: string;
   seq: number;
-  text: string;
+  content: readonly ContentBlock[];
   /** The message's `source`, as logged. */
   source: unknown;
   /** The ids of the earlier replacements that it replaced. */
@@ -91,8 +92,8 @@ function carrierDefinition(kind: string): HostNodeDefinition<Carrier> {
 }
 
 function carrierOf({ seq, data, sourceEventSeqs = [] }: HostEvent): Carrier {
-  const { id, content, source } = data as Pick<HostUserData, 'content'> & { id: string; source: unknown };
-  return { messageId: id, seq, text: joinText(content), source, cited: sourceEventSeqs };
+  const { id, content, source } = data as Pick<Carrier, 'content' | 'source'> & { id: string };
+  return { messageId: id, seq, content, source, cited: sourceEventSeqs };
 }
 
 /** A replacement is logged after what it replaces, so that of any loaded message is loaded too. */

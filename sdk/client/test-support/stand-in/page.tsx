@@ -22,7 +22,7 @@ const ctx = {
   get: (name: string) => services[name],
   inject: (_services: string[], start: (ctx: object) => void) => start(ctx),
   locale: observable({ active: 'en' }),
-  slots: { ...slots, inject: (name: string, start: () => void) => (slots.isDeclared(name) ? start() : () => {}) },
+  slots: { ...slots, inject: (name: string, start: () => void) => (slots.spec(name) ? start() : () => {}) },
 };
 
 const list = { kind: 'list' };

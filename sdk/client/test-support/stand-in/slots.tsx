@@ -34,7 +34,7 @@ export function declare(slots: Record<string, { kind: string }>) {
 const cellOf = (entry: any) => entry.options[declared.get(entry.name) === 'keyed' ? 'key' : 'id'];
 
 export const slots = {
-  isDeclared: (name: string) => declared.has(name),
+  spec: (name: string) => (declared.has(name) ? { kind: declared.get(name) } : undefined),
   entries: (name: string) => ledger.getSnapshot().filter((entry) => entry.name === name),
   subscribe: (_name: string, listener: () => void) => ledger.subscribe(listener),
   register({ name, key, id, order, label, priority = 0, ...seats }: any, component: unknown) {
