@@ -1,0 +1,3 @@
+- insert:
+    - id: ui-adaptive-update
+      name: dsh-kit-adaptive-update
