@@ -82,6 +82,11 @@ export class Conversation {
     return this.#turns.running !== undefined;
   }
 
+  /** The number of the last turn, if it has stopped and the log lacks its end. See {@link noteIdle}. */
+  get unclosedTurn(): number | undefined {
+    return this.#turns.abandoned;
+  }
+
   /** The browser's time zone, as the last prompt with one stated it. */
   get timeZone(): string | undefined {
     return this.#lastTimeZone;
@@ -119,12 +124,21 @@ export class Conversation {
     if (this.#seq === this.header.seedLength) this.#queue.clear();
   }
 
+  /**
+   * Takes the fact that the agent is idle, which the log may not show: DSH 0.1.0-rc.8 fails to log the end of a turn
+   * that is stopped before the model's first byte.
+   */
+  noteIdle(): void {
+    if (this.isRunning) this.#rounds = undefined;
+    this.#turns.abandon(this.#seq);
+  }
+
   #follow(event: SessionEvent): void {
     const data = fieldsOf(event.data);
     const message = messageOf(event);
     this.#rounds = undefined;
     if (message) this.#add(event, message);
-    else if (event.type === 'turn/start') this.#turns.start(event.seq);
+    else if (event.type === 'turn/start') this.#turns.start(event.seq, Number(data.turn));
     else if (event.type === 'turn/end') this.#turns.end(event.seq, data);
     else if (event.type === 'tool/call') this.#turns.call(data);
     else if (event.type === 'tool/ptc-dispatch') this.#turns.nestedCall(data);

@@ -6,16 +6,28 @@ type OpenStretch = Mutable<Stretch> & { toolRuns: ToolRun[] };
 /** Follows a log's turns, to say which stretch each message lies in. */
 export class TurnTracker {
   #open: OpenStretch | undefined;
+  #turn = 0;
   #hasPrompt = false;
   readonly #calls = new Map<unknown, JsonRecord>();
 
   get running(): Stretch | undefined {
-    return this.#open;
+    return this.#open?.outcome === 'running' ? this.#open : undefined;
   }
 
-  start(seq: number): void {
+  /** The number of a turn that has stopped, though the log lacks its end. */
+  get abandoned(): number | undefined {
+    return this.#open && !this.running ? this.#turn : undefined;
+  }
+
+  start(seq: number, turn: number): void {
+    this.abandon(seq);
     this.#open = { from: seq, to: undefined, outcome: 'running', toolRuns: [] };
+    this.#turn = turn;
     this.#hasPrompt = false;
+  }
+
+  abandon(nextSeq: number): void {
+    if (this.running) Object.assign(this.running, { to: nextSeq, outcome: 'aborted' });
   }
 
   end(seq: number, data: JsonRecord): void {
@@ -26,10 +38,10 @@ export class TurnTracker {
   stretchFor(seq: number, isPrompt: boolean): Stretch {
     if (this.#open && isPrompt && this.#hasPrompt) {
       this.#close(seq, 'steered');
-      this.start(seq);
+      this.start(seq, this.#turn);
     }
     this.#hasPrompt ||= isPrompt;
-    return this.#open ?? { from: seq, to: seq + 1, outcome: 'completed', toolRuns: [] };
+    return this.running ?? { from: seq, to: seq + 1, outcome: 'completed', toolRuns: [] };
   }
 
   call(data: JsonRecord): void {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { SINCE } from '../../contracts/formats.ts';
 import { askHost } from './ask-host.ts';
 import { ContextError } from './context-error.ts';
+import { getConversation } from './get-conversation.ts';
 import { eventsFrom, findService, service, type SessionContext, type StoredSession } from './host-types.ts';
 import { loadValidators } from './host-validators.ts';
 import { readStored, wakeAgent } from './session-access.ts';
@@ -20,11 +21,14 @@ export async function branchSession(
   { sessionId, beforeSeq }: { sessionId: string; beforeSeq: number },
 ): Promise<string> {
   const { format } = await loadValidators(ctx);
+  const { unclosedTurn } = await getConversation(ctx, sessionId);
   const live = service(ctx, 'sessions').get(sessionId);
   const { meta, events } = live ? { meta: live.header, events: eventsFrom(live, 0) } : await readStored(ctx, sessionId);
   const seed = events.slice(0, beforeSeq);
   const boundary = seed.findLast(({ type }) => type === 'turn/start' || type === 'turn/end');
-  if (seed.length !== beforeSeq || boundary?.type !== 'turn/end') {
+  // The host closes a last turn that was left open when it opens the branch.
+  const isBetweenTurns = boundary?.type === 'turn/end' || (beforeSeq === events.length && unclosedTurn !== undefined);
+  if (seed.length !== beforeSeq || !isBetweenTurns) {
     throw new ContextError('bad-plan', `A branch starts after a finished turn, and seq ${beforeSeq} does not.`);
   }
 

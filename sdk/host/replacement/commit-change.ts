@@ -15,6 +15,7 @@ export function commitChange(host: HostValidators, agent: HostAgent, change: Pri
   const { session } = agent;
   const firstSeq = session.seq;
   try {
+    for (const { type, data } of change.closing) session.append(type, data);
     if (change.prompt) queueFirst(agent, change.prompt);
     // Numbered only now, since listeners to the queue may have appended events of their own.
     appendAll(host, session, eventsOf(change, session.seq));
@@ -39,7 +40,7 @@ function appendAll(host: HostValidators, session: HostSession, events: readonly 
 }
 
 function failedWrite(agent: HostAgent, change: PricedChange, firstSeq: number, cause: unknown): ContextError {
-  const conversation = conversationOf(agent.session);
+  const conversation = conversationOf(agent);
   const written = change.parts.filter(({ carrier }) => conversation.entry(carrier.id)).length;
   const isQueued = written === 0 ? !withdraw(agent, change.prompt) : change.prompt !== undefined;
   const reason = `The host refused a write: ${sentence(cause)}`;

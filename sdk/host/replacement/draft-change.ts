@@ -39,6 +39,8 @@ export interface Part {
 export interface Change {
   id: string;
   format: number;
+  /** Ends a turn that the host left open. Migrations refuse such a turn once a replacement follows it. */
+  closing: DraftEvent[];
   parts: Part[];
   prompt: UserMessage | undefined;
 }
@@ -58,9 +60,15 @@ export function draftChange(conversation: Conversation, plugin: string, plan: Re
   return {
     id,
     format,
+    closing: closingEvents(conversation),
     parts,
     prompt: plan.prompt === undefined ? undefined : promptFor(conversation, id, plan.prompt),
   };
+}
+
+function closingEvents({ unclosedTurn: turn }: Conversation): DraftEvent[] {
+  const reason = { kind: 'aborted', reason: { kind: 'user' } };
+  return turn === undefined ? [] : [{ type: 'turn/end', data: { turn, reason } }];
 }
 
 function promptFor({ timeZone }: Conversation, id: string, prompt: MessageContent): UserMessage {

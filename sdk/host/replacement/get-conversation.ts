@@ -17,7 +17,7 @@ const indexes = new WeakMap<object, Conversation>();
  */
 export async function getConversation(ctx: SessionContext, sessionId: string): Promise<Conversation> {
   const live = service(ctx, 'sessions').get(sessionId);
-  if (live) return conversationOf(live);
+  if (live) return conversationOf({ session: live, status: service(ctx, 'agents').get(sessionId)?.status });
 
   const { meta, events } = await readStored(ctx, sessionId);
   const conversation = indexFor(events, meta);
@@ -25,9 +25,16 @@ export async function getConversation(ctx: SessionContext, sessionId: string): P
   return conversation;
 }
 
-export function conversationOf(session: HostSession): Conversation {
+export function conversationOf({
+  session,
+  status,
+}: {
+  session: HostSession;
+  status: string | undefined;
+}): Conversation {
   const conversation = indexFor(session, session.header);
   for (const event of eventsFrom(session, conversation.seq)) conversation.accept(event);
+  if (status === 'idle') conversation.noteIdle();
   return conversation;
 }
 

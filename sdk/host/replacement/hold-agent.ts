@@ -31,13 +31,13 @@ export async function stopTurn(agent: HostAgent, signal: AbortSignal | undefined
   // A subagent's turn belongs to its parent, which is waiting for the result.
   if (agent.session.header.origin === 'subagent') throw agentBusy();
   throwIfCancelled(signal);
-  const { enteringPrompts } = conversationOf(agent.session);
-  agent.cancel({ kind: 'user' }, { keepInbox: true });
+  const { enteringPrompts } = conversationOf(agent);
+  // Node's fetch adds a `stack` to a cause that is not frozen, and DSH 0.1.0-rc.8 then fails to log the turn's end.
+  agent.cancel(Object.freeze({ kind: 'user' }), { keepInbox: true });
   // The signal is left out: the prompts that the turn had taken must go back whatever becomes of the change.
   await askHost('stop the running turn', agent.whenIdle());
   for (const prompt of enteringPrompts.toReversed()) {
-    const isKept =
-      conversationOf(agent.session).entry(prompt.id) ?? agent.inbox.nextTurn.find(({ id }) => id === prompt.id);
+    const isKept = conversationOf(agent).entry(prompt.id) ?? agent.inbox.nextTurn.find(({ id }) => id === prompt.id);
     if (!isKept) agent.inbox.prepend('next-turn', prompt);
   }
 }

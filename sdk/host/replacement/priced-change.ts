@@ -20,7 +20,7 @@ export function priceAndCheck(
 ): PricedChange {
   const priced = { ...change, prices: priceParts(ctx, session, change) };
   if (change.prompt) guardQueued(host, session, change.prompt);
-  guardEvents(host, session, eventsOf(priced, session.seq));
+  guardEvents(host, session, [...change.closing, ...eventsOf(priced, session.seq + change.closing.length)]);
   // The host can judge a replacement only by replaying a log, so it gets the shortest one that holds this carrier.
   // That the span is a slice of the real surface is checked against the meter's, and again by `append`.
   for (const { carrier } of change.parts) {

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type StartedHost, startHost } from '../../../contract-tests/testing.ts';
+import { type ScriptStep, type StartedHost, startHost } from '../../../contract-tests/testing.ts';
+import { checkSessions } from '../../session/index.ts';
 import { EDITOR_PLUGIN, LiveEditor, spoken } from './test-support/live-editor.ts';
 
 let host: StartedHost;
@@ -27,8 +29,12 @@ async function nextRequest({ session }: LiveEditor) {
   return spoken(session.requests.at(-1));
 }
 
-async function startStalledTurn({ session }: LiveEditor, prompt: string) {
-  session.script({ text: 'half', stall: true });
+async function startStalledTurn(
+  { session }: LiveEditor,
+  prompt: string,
+  reply: ScriptStep = { text: 'half', stall: true },
+) {
+  session.script(reply);
   await session.send(prompt);
   while (!spoken(session.requests.at(-1)).includes(prompt)) await once(host.model, 'request');
 }
@@ -151,6 +157,43 @@ describe('replaceContext', () => {
       'again',
       'queued',
     ]);
+  });
+
+  it("ends the turn in the log when it, or the user, stops it before the model's first byte", async () => {
+    const { session, editor } = await chat(1);
+    const endings = async () => (await session.history()).filter(({ event }) => event.type === 'turn/end').length;
+    const lastRound = async () => (await editor.describe()).rounds.at(-1)!;
+
+    await host.evaluate((ctx) => {
+      const errors: string[] = ((globalThis as any).agentErrors = []);
+      ctx.on('agent/error', ({ error }: any) => void errors.push(String(error)));
+    });
+    await startStalledTurn(editor, 'Q2', () => new Promise(() => {}));
+    await editor.replace({ ...(await lastRound()), whileRunning: 'stop' });
+    expect(await host.evaluate(() => (globalThis as any).agentErrors)).toEqual([]);
+    expect(await endings()).toBe(2);
+
+    await startStalledTurn(editor, 'Q3', () => new Promise(() => {}));
+    await session.cancel();
+    await host.evaluate((ctx, id) => ctx.agents.get(id).whenIdle(), session.id);
+    // The host's own fault. Once a supported host no longer has it, `noteIdle` and `closing` can go.
+    expect(await endings()).toBe(2);
+    expect((await lastRound()).outcome).toBe('aborted');
+    const branch = await editor.call('branch', { beforeSeq: await editor.logLength() });
+    expect(await nextRequest(new LiveEditor(host, host.session(branch.value)))).toEqual([
+      'Q1',
+      'A1',
+      'GONE',
+      'Q3',
+      'next',
+    ]);
+
+    await editor.replace(await lastRound());
+    expect(await endings()).toBe(3);
+    expect(await nextRequest(editor)).toEqual(['Q1', 'A1', 'GONE', 'GONE', 'next']);
+    await host.settle();
+    const reports = await checkSessions(join(host.dshHome, 'sessions'), { strict: true });
+    expect(reports.flatMap(({ findings }) => findings)).toEqual([]);
   });
 
   it('keeps a prompt that the stopped turn had taken but not logged', async () => {

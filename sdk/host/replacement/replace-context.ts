@@ -94,7 +94,7 @@ function replaceWhileHeld(
   return holdAgent(agent, request.signal, async (held) => {
     const checked = await checkPlannedAttachments(ctx, agent, request, held);
     assertStillLive(ctx, agent, held);
-    const change = draft(conversationOf(agent.session), request);
+    const change = draft(conversationOf(agent), request);
     if (!change) return undefined;
     if (!isDeepStrictEqual(attachmentsIn(change), checked)) {
       throw new ContextError('session-changed', 'The plan changed while its attachments were checked. Try again.');
@@ -114,14 +114,14 @@ async function makeRoom(
 ): Promise<boolean> {
   const mayStop = request.whileRunning === 'stop';
   if (mayStop) await checkPlannedAttachments(ctx, agent, request, request.signal);
-  const change = draft(conversationOf(agent.session), request);
+  const change = draft(conversationOf(agent), request);
   if (!change) return false;
   if (!mayStop) throw agentBusy();
   try {
     priceAndCheck(ctx, host, agent.session, change);
   } catch (error) {
     // A call that is still running gets its result when the turn stops.
-    const isWaitingForTool = conversationOf(agent.session).surface.at(-1)?.seq === change.parts.at(-1)?.seqs.at(-1);
+    const isWaitingForTool = conversationOf(agent).surface.at(-1)?.seq === change.parts.at(-1)?.seqs.at(-1);
     if (!(isWaitingForTool && error instanceof ContextError && error.code === 'splits-tool-call')) throw error;
   }
   await stopTurn(agent, request.signal);
@@ -135,12 +135,12 @@ function draft(conversation: Conversation, { plan, plugin }: ReplacementRequest)
 
 async function checkPlannedAttachments(
   ctx: SessionContext,
-  { session }: HostAgent,
+  agent: HostAgent,
   request: ReplacementRequest,
   signal: AbortSignal | undefined,
 ): Promise<Attachment[]> {
-  const attachments = attachmentsIn(draft(conversationOf(session), request));
-  await checkAttachments(ctx, session, attachments, signal);
+  const attachments = attachmentsIn(draft(conversationOf(agent), request));
+  await checkAttachments(ctx, agent.session, attachments, signal);
   return attachments;
 }
 

@@ -30,7 +30,7 @@ export function requeueAfterCrash(ctx: Pick<HostContext, 'logger'>): void {
   (ctx as unknown as AgentEvents).on('agent/created', ({ agent }) => {
     if (!isKnownFormat(agent.session.header.version)) return;
     try {
-      const unsent = conversationOf(agent.session).unsentPrompt;
+      const unsent = conversationOf(agent).unsentPrompt;
       if (unsent?.mark && unsent.state === 'interrupted') agent.inbox.prepend('next-turn', unsent.message);
     } catch (error) {
       // A throw from here would keep the session from opening.
@@ -56,10 +56,10 @@ export async function sendUnsentPrompt(
   const agent = await wakeAgent(ctx, sessionId, signal);
   const { session } = agent;
   await holdAgent(agent, signal, async (held) => {
-    const { content } = unsentMessage(conversationOf(session), messageId);
+    const { content } = unsentMessage(conversationOf(agent), messageId);
     await checkAttachments(ctx, session, attachmentsOf(content), held);
     assertStillLive(ctx, agent, held);
-    const message = unsentMessage(conversationOf(session), messageId);
+    const message = unsentMessage(conversationOf(agent), messageId);
     // Under another id, since it may be in the queue already.
     guardQueued(host, session, { ...message, id: 'unsent' });
     queueFirst(agent, message);
