@@ -6,7 +6,17 @@ import { kitPath } from '../tooling/kit-paths.ts';
 import { createScratch } from '../tooling/scratch.ts';
 import { hostPartPath } from './test-support/host-parts.ts';
 
-const HOST_PARTS = ['cordis', 'dsh-host-webserver', 'dsh-tools'];
+const HOST_PARTS = [
+  'cordis',
+  'dsh-host-webserver',
+  'dsh-tools',
+  'dsh-agent',
+  'dsh-attachment',
+  'dsh-llm',
+  'dsh-session',
+  'dsh-session-persistence',
+  'dsh-token-meter',
+];
 
 function compile(file) {
   using scratch = createScratch('host-types');
@@ -32,4 +42,8 @@ test('misuses do not compile', () => {
 
 test('our structural types agree with the declarations of 0.1.0-rc.8', () => {
   expect(compile('host-agreement.ts')).toEqual({ status: 0, stdout: '' });
+});
+
+test('the session helpers agree with them too, and their misuses do not compile', () => {
+  expect(compile('session-agreement.ts')).toEqual({ status: 0, stdout: '' });
 });
