@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type StartedHost, startHost } from 'dsh-plugin-kit/testing';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { Chat, post, RESEND_PLUGIN } from '../test-support/chat.ts';
+
+// A stand-in for dsh-resend 0.2.0, which runs only on format 4. Like it, it fails if its route is taken. It starts
+// late, so that the route is free when our plugin looks.
+const STAND_IN = {
+  'package.json': JSON.stringify({
+    name: 'dsh-resend',
+    version: '0.2.0',
+    type: 'module',
+    main: 'index.js',
+    dsh: { bundle: { patch: './cordis.patch.yml' } },
+  }),
+  'cordis.patch.yml': '- insert: [{ id: dsh-resend, name: dsh-resend }]',
+  'index.js': `export const inject = ['webServer', 'connection'];
+    export const apply = async (ctx) => {
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      const handler = (request, response) => response.end('"dsh-resend"');
+      ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: '/api/plugins/resend', handler }));
+    };`,
+};
+
+const scratch = mkdtempSync(join(tmpdir(), 'resend-'));
+const breadcrumbs = join(scratch, '诊断 log.jsonl');
+let host: StartedHost;
+
+beforeAll(async () => {
+  const standIn = join(scratch, 'dsh-resend');
+  mkdirSync(standIn);
+  for (const [name, text] of Object.entries(STAND_IN)) writeFileSync(join(standIn, name), text);
+  host = await startHost({ plugins: [RESEND_PLUGIN, standIn], env: { DSH_RESEND_BREADCRUMB: breadcrumbs } });
+});
+afterAll(async () => {
+  await host.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** Writes as dsh-resend 0.2.0 does (its lib/index.js@b664085), but with stale seqs in the ids, as after a migration. */
+function writeAsDshResend(chat: Chat, change: { seqs: number[]; edit?: string; prompt?: string }) {
+  return host.evaluate(
+    (ctx, { sessionId, seqs, edit, prompt }) => {
+      const agent = ctx.agents.get(sessionId);
+      const { session } = agent;
+      const text = (...parts: string[]) => parts.map((part) => ({ type: 'text', text: part }));
+      const range = { start: seqs[0], end: seqs.at(-1) };
+      const nodes = ctx.tokenMeter.measure(session).nodes.filter(({ seq }: any) => seqs.includes(seq));
+      const shadowedTokenCount = nodes.reduce((sum: number, { tokens }: any) => sum + tokens, 0);
+      const audit = session.append('compaction/prune', {
+        shadowedRange: range,
+        shadowedSeqs: seqs,
+        shadowedTokenCount,
+      });
+      const carrier = {
+        id: `resend-marker-${edit ? 'edit-reply-900-' : ''}${900 + audit.seq}`,
+        role: 'user',
+        content: edit ? text('【heading】\n', edit) : text('（marker）'),
+        source: { kind: 'model', provider: 'deepseek-official', model: 'deepseek-v4-flash' },
+      };
+      const intent = { surfaceOp: { op: 'replace', ...range }, sourceEventSeqs: [audit.seq, ...seqs] };
+      const { seq } = session.append('user/message', carrier, intent);
+      const source = { kind: 'user', rpcId: 'dsh-resend-m1' };
+      if (prompt) agent.followup({ id: 'resend-m1-abcdef', role: 'user', content: text(prompt), source });
+      return seq as number;
+    },
+    { sessionId: chat.session.id, ...change },
+  );
+}
+
+it('leaves the route to dsh-resend, says so, and lets the host boot', async () => {
+  expect(await post(host, 'status', {})).toBe('dsh-resend');
+  expect(host.journal.transcript).toContain('dsh-kit-resend is inactive');
+  expect(readFileSync(breadcrumbs, 'utf8')).toContain('route-held');
+  expect(existsSync(join(host.dshHome, 'logs', 'dsh-resend'))).toBe(false);
+});
+
+it('leaves alone a route that dsh-resend leaked', async () => {
+  await host.disable('dsh-kit-resend');
+  await host.disable('dsh-resend');
+  await host.evaluate((ctx) => {
+    const handler = (_request: unknown, response: any) => response.end('"leaked"');
+    ctx.webServer.register({ kind: 'prefix', path: '/api/plugins/resend', handler });
+  });
+  await host.enable('dsh-kit-resend');
+  expect(await post(host, 'status', {})).toBe('leaked');
+  expect(readFileSync(breadcrumbs, 'utf8').match(/route-held/g)).toHaveLength(2);
+});
+
+it('shows and carries on a conversation that dsh-resend edited', async () => {
+  const chat = await Chat.start(host, 2);
+  const [, a1, q2, a2] = (await chat.rows()).map(({ seq }) => seq) as [number, number, number, number];
+  const firstEdit = await writeAsDshResend(chat, { seqs: [a1], edit: 'first edit' });
+  await writeAsDshResend(chat, { seqs: [firstEdit], edit: 'second edit' });
+  chat.session.script({ text: 'B2' });
+  await writeAsDshResend(chat, { seqs: [q2, a2], prompt: 'R2' });
+  await chat.session.waitForTurn();
+  await host.restart({ remove: ['dsh-resend'] });
+
+  expect(await chat.shown()).toEqual(['Q1', 'second edit', 'R2', 'B2']);
+  await chat.call('revertReply', await chat.find('A1'));
+  expect(await chat.resend('regenerate', await chat.find('B2'))).toEqual(['Q1', 'revert:A1', '…', 'R2']);
+  expect((await chat.call('versions', await chat.find('R2'))).map(({ reply }) => reply)).toEqual(['A2', 'B2', 'again']);
+});
