@@ -10,6 +10,8 @@ export class HostJournal extends EventEmitter<{ log: [LogEntry]; output: [string
   readonly logs: LogEntry[] = [];
   /** Unhandled rejections and uncaught exceptions, with their stacks. */
   readonly unhandled: string[] = [];
+  /** Faults that the SDK kept from reaching the host. */
+  readonly contained: string[] = [];
   readonly writes: SessionWrite[] = [];
   #transcript = '';
 

@@ -126,7 +126,8 @@ export class HostProcess {
       case 'log':
         return this.#journal.addLog(message.entry);
       case 'unhandled':
-        return void this.#journal.unhandled.push(message.text);
+      case 'contained':
+        return void this.#journal[message.type].push(message.text);
       case 'write':
         return void this.#journal.writes.push(message.write);
       case 'child':

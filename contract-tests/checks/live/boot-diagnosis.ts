@@ -81,7 +81,7 @@ const HANG: Diagnosis = {
 };
 
 const UNKNOWN: Diagnosis = {
-  cause: 'the plugin fails while it loads',
+  cause: 'the plugin throws',
   fix: 'Fix the error shown. A plugin that cannot work should log why and return, not throw.',
 };
 

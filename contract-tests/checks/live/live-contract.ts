@@ -2,6 +2,7 @@ import type { PackedPlugin } from '../../../sdk/tooling/packed-plugin.ts';
 import type { HostFailure } from '../../harness/host-failure.ts';
 import type { TestHost } from '../../harness/test-host.ts';
 import type { CheckInfo, Finding } from '../check.ts';
+import type { BlamedFinding } from './blamed-findings.ts';
 import type { Exercise } from './stages/exercise.ts';
 import type { HeadlessOutcome } from './stages/headless.ts';
 import type { Installation } from './stages/install.ts';
@@ -21,8 +22,8 @@ export interface Stages {
   exercised: Exercise & { routes: Route[] };
   /** The plugin has been disabled, enabled and disabled. */
   toggled: ToggleCycle;
-  /** The host has stopped and the plugin is removed. Its sessions are on disk. */
-  stored: { sessionIds: string[] };
+  /** The host has stopped and the plugin is removed. The session rules have been run over its logs, if there are any. */
+  stored: { findings: BlamedFinding[] | undefined };
   /** The host has been started again without the plugin. */
   restarted: { failure: HostFailure | undefined };
   /** That host is up, and has been asked for each session. `routes` are those that the plugin had. */

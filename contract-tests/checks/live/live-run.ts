@@ -9,6 +9,7 @@ import { changePlugins } from '../../harness/plugin-command.ts';
 import { prepareRemoval } from '../../harness/plugin-removal.ts';
 import type { Route } from '../../harness/probe/protocol.ts';
 import type { TestHost } from '../../harness/test-host.ts';
+import { blameStoredEvents } from './blamed-findings.ts';
 import { passesThrough } from './locate-finding.ts';
 import type { Scoreboard } from './scoreboard.ts';
 import { exercisePlugin, type Scenario } from './stages/exercise.ts';
@@ -101,8 +102,10 @@ export class LiveRun {
 
   async #withPlugin(): Promise<void> {
     const { plugin, companions, control, scenario, host, scoreboard } = this.#parts;
+    // A dependency's doing is the plugin's, but not a companion's, or that of a host package installed a second time.
+    const others = ['@deepseek-ai', ...companions.map(({ name }) => name)];
     const isOwn = (site: string): boolean =>
-      passesThrough(site, plugin.name) || !companions.some(({ name }) => passesThrough(site, name));
+      passesThrough(site, plugin.name) || !others.some((name) => passesThrough(site, name));
 
     await host.settle();
     await scoreboard.judge('booted', {});
@@ -120,7 +123,11 @@ export class LiveRun {
     const { host, scoreboard } = this.#parts;
     const used = [...host.model.requests, ...host.journal.writes].flatMap(({ sessionId }) => sessionId ?? []);
     const sessionIds = [...new Set(used)];
-    const [failure] = await Promise.all([failureOf(host.start(process)), scoreboard.judge('stored', { sessionIds })]);
+    const [failure, findings] = await Promise.all([
+      failureOf(host.start(process)),
+      blameStoredEvents(host, sessionIds),
+    ]);
+    await scoreboard.judge('stored', { findings });
     await scoreboard.judge('restarted', { failure });
     if (failure) return scoreboard.skip('The host does not start once the plugin is removed.', ['reloaded']);
 

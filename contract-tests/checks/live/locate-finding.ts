@@ -5,7 +5,7 @@ import type { LiveFinding } from './live-contract.ts';
 
 /** The part of a path or file URL that leads to a profile's packages. */
 const INSTALL_FOLDER = /(?:file:\/\/)?(?:[A-Za-z]:)?[\\/][^\s('"]*[\\/]profiles[\\/]\w+[\\/]node_modules[\\/]/g;
-const FRAME = /[\\/]profiles[\\/]\w+[\\/]node_modules[\\/](.+?):(\d+)(?::(\d+))?/g;
+const FRAME = /[\\/]profiles[\\/]\w+[\\/]node_modules[\\/]([^:\n]+):(\d+)(?::(\d+))?/g;
 
 interface Frame {
   /** From the profile's node_modules. */
@@ -23,9 +23,9 @@ function framesIn(trace: string): Frame[] {
   }));
 }
 
-/** True if the trace passes through this package's own files. */
-export function passesThrough(trace: string, packageName: string): boolean {
-  return framesIn(trace).some(({ path }) => path.startsWith(`${packageName}/`));
+/** True if the trace passes through the files of this package, or of any package of this scope. */
+export function passesThrough(trace: string, packageOrScope: string): boolean {
+  return framesIn(trace).some(({ path }) => path.startsWith(`${packageOrScope}/`));
 }
 
 /** The innermost line that the author wrote; failing that, the innermost line of a library bundled in. */

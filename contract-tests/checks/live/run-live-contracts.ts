@@ -12,7 +12,7 @@ import type { Scenario } from './stages/exercise.ts';
 
 export interface LiveOptions extends HostSettings {
   strict: boolean;
-  /** Plugins that this one needs. They stay installed, and nothing of theirs is blamed on it. */
+  /** Plugins that this one needs. They stay installed, and their routes and leaks are not blamed on it. */
   companions: PackedPlugin[];
   scenario?: Scenario | undefined;
   /** Work for this process to do while it would only be waiting for `dsh plugin add`. */

@@ -18,6 +18,7 @@ interface Work {
 
 let works: Work[] = [];
 const pollingSites = new Set<string>();
+let loading = true;
 let startsBySite: Map<string, number> | undefined;
 
 /** Notes plugin work whose end may be followed by a write: a short timer, a request, a child process. */
@@ -27,6 +28,16 @@ export function expectWork(site: string, isPending: () => boolean, dueInMs = 0):
   if (starts >= POLLING_ROUNDS) pollingSites.add(site);
   if (pollingSites.has(site)) return;
   works.push({ site, isPending, giveUpAt: performance.now() + dueInMs + SHORT_WORK_MS });
+}
+
+/** Marks the time in which plugins load: the boot, and each enable. */
+export function setLoading(isLoading: boolean): void {
+  loading = isLoading;
+}
+
+/** Like `expectWork`, for work with no stated length. Started during a load, it is a service, and is not awaited. */
+export function expectTask(site: string, isPending: () => boolean): void {
+  if (!loading) expectWork(site, isPending);
 }
 
 function isBusy(): boolean {

@@ -1,4 +1,5 @@
 import type { Caller } from './caller.ts';
+import { expectWork } from './drain.ts';
 import type { Resource, ResourceKind } from './protocol.ts';
 
 interface Entry {
@@ -20,6 +21,16 @@ export function record(entry: Entry): void {
   if (entries.length < sweepAt) return;
   entries = entries.filter(({ isAlive }) => isAlive());
   sweepAt = SWEEP_FLOOR + entries.length * 2;
+}
+
+/** Ending one of these is a request, which takes effect a moment later. */
+const SLOW_TO_END = new Set<ResourceKind>(['child process', 'worker', 'socket']);
+
+/** Lets the next drain wait for what a disposer may just have asked to end. */
+export function expectEndings(): void {
+  for (const { kind, caller, isAlive } of entries) {
+    if (SLOW_TO_END.has(kind) && !caller.atImport && isAlive()) expectWork(`end of ${caller.site}`, isAlive);
+  }
 }
 
 export function liveResources(): Resource[] {

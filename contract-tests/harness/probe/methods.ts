@@ -1,7 +1,7 @@
 import { runInThisContext } from 'node:vm';
 import { allFibers, importFromHost, type Context } from './cordis.ts';
-import { drain } from './drain.ts';
-import { liveResources } from './ledger.ts';
+import { drain, setLoading } from './drain.ts';
+import { expectEndings, liveResources } from './ledger.ts';
 import type { ProbeMethods } from './protocol.ts';
 import { reportRows, setEnabled } from './rows.ts';
 import { liveRoutes } from './watch-routes.ts';
@@ -24,7 +24,11 @@ export function probeMethods(root: Context): ProbeMethods {
       return await run(root, argument, importFromHost);
     },
     rows: (packageName) => reportRows(root, packageName),
-    setEnabled: (packageName, enabled) => setEnabled(root, packageName, enabled),
+    async setEnabled(packageName, enabled): Promise<void> {
+      setLoading(enabled);
+      await setEnabled(root, packageName, enabled).finally(() => setLoading(false));
+      if (!enabled) expectEndings();
+    },
     resources: liveResources,
     routes: liveRoutes,
     async settle(): Promise<void> {

@@ -3,6 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { send, settings } from './channel.ts';
 import { importFromHost, type Context, type Cordis } from './cordis.ts';
+import { setLoading } from './drain.ts';
 import { probeMethods } from './methods.ts';
 import type { KitMessage, ProbeMethods } from './protocol.ts';
 import { watchEffects } from './watch-effects.ts';
@@ -28,7 +29,10 @@ function attach(cordis: Cordis, root: Context): void {
   // The script is already running, so this only waits for its last top-level await: the end of the boot.
   // The URL line comes earlier, and can be followed by a fatal error.
   import(pathToFileURL(settings.cli).href).then(
-    () => send({ type: 'booted' }),
+    () => {
+      setLoading(false);
+      send({ type: 'booted' });
+    },
     () => undefined,
   );
 }

@@ -101,6 +101,6 @@ export type ProbeMessage =
   | { type: 'booted' }
   | { type: 'result'; id: number; value?: unknown; error?: string }
   | { type: 'log'; entry: LogEntry }
-  | { type: 'unhandled'; text: string }
+  | { type: 'unhandled' | 'contained'; text: string }
   | { type: 'write'; write: SessionWrite }
   | { type: 'child'; pid: number; running: boolean };

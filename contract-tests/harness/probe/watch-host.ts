@@ -7,6 +7,8 @@ import { watchRoutes } from './watch-routes.ts';
 
 const WARN_LEVEL = 2;
 const CORDIS_ITSELF = /[\\/]@deepseek-ai[\\/]cordis[\\/]/;
+/** What another host service writes when a plugin calls it is that service's write. */
+const SESSION_API = /[\\/]@deepseek-ai[\\/](cordis|dsh-(session|agent|agent-loop))[\\/]/;
 
 /** An error with its stack and causes, or any other thrown value. */
 export function describeThrown(thrown: unknown): string {
@@ -15,6 +17,10 @@ export function describeThrown(thrown: unknown): string {
 
 export function watchUnhandled(): void {
   process.on('uncaughtExceptionMonitor', (error) => send({ type: 'unhandled', text: describeThrown(error) }));
+  // How dsh-plugin-kit/host tells of a fault that it has contained.
+  process.on('warning', ({ name, message, detail = '' }: Error & { detail?: string }) => {
+    if (name === 'DshPluginFault') send({ type: 'contained', text: `${message}\n${detail}` });
+  });
   process.on('unhandledRejection', (reason) => {
     // Listening must not save a process that would have died without the probe.
     if (process.listenerCount('unhandledRejection') === 1) throw reason;
@@ -34,7 +40,7 @@ function forwardLogs(cordis: Cordis, root: Context): void {
 function onSessionEvent(session: { id: string }, event: { seq: number }): void {
   // Observers run inside `append`, so the writer is still on the stack.
   const caller = pluginCaller(onSessionEvent);
-  if (!caller || caller.awaiting) return;
+  if (!calledThrough(caller, SESSION_API)) return;
   send({ type: 'write', write: { sessionId: session.id, seq: event.seq, site: caller.site } });
 }
 

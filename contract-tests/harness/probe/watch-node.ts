@@ -6,7 +6,7 @@ import net from 'node:net';
 import workerThreads from 'node:worker_threads';
 import { calledThrough, pluginCaller, type Caller } from './caller.ts';
 import { send } from './channel.ts';
-import { expectWork } from './drain.ts';
+import { expectTask, expectWork } from './drain.ts';
 import { record } from './ledger.ts';
 import type { ResourceKind } from './protocol.ts';
 import { spy, watchPromise } from './spy.ts';
@@ -43,7 +43,7 @@ function watchChildren(): void {
     if (!calledThrough(caller, NODE_ITSELF)) return;
     const isAlive = (): boolean => child.exitCode === null && child.signalCode === null;
     record({ kind: 'child process', label: child.spawnargs.join(' '), caller, isAlive });
-    expectWork(caller.site, isAlive);
+    expectTask(caller.site, isAlive);
   });
   spy<EventEmitter>(workerThreads, 'Worker', ({ self, caller }) => {
     if (calledThrough(caller, NODE_ITSELF)) recordUntil(self, 'exit', 'worker', 'worker thread', caller);

@@ -1,4 +1,4 @@
-import { writeBehind } from '../last-write.ts';
+import { writeBehind } from '../write-behind.ts';
 import { defineLiveContract } from '../live-contract.ts';
 
 export default defineLiveContract({

@@ -28,14 +28,8 @@ async function replacementFinding(
   seq: number,
 ): Promise<LiveFinding | undefined> {
   const audit = events.get(seq - 1);
-  if (!audit || !AUDIT_TYPES.has(audit.type)) {
-    return {
-      severity: 'warning',
-      message: `The replacement at seq ${seq} has no compaction/prune audit directly before it.`,
-      impact: 'The context meter keeps counting what was replaced.',
-      fix: 'Append the audit and the carrier in one tick, as dsh-plugin-kit/host does.',
-    };
-  }
+  // A missing audit is found by the session rules.
+  if (!audit || !AUDIT_TYPES.has(audit.type)) return undefined;
   const { shadowedSeqs, shadowedTokenCount } = audit.data as { shadowedSeqs?: number[]; shadowedTokenCount?: number };
   const price = await priceOf(
     host,

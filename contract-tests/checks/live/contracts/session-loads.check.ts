@@ -1,5 +1,5 @@
 import { gistOf } from '../evidence.ts';
-import { NO_SESSION, writeBehind } from '../last-write.ts';
+import { writeBehind } from '../write-behind.ts';
 import { defineLiveContract, type LiveFinding } from '../live-contract.ts';
 
 function fixFor(error: string): string {
@@ -17,7 +17,7 @@ own, a message with no id, a wrongly priced audit. All is well until a restart. 
 moves the failure to the day the plugin is uninstalled, so the history is read on a new process without the plugin.`,
   stage: 'reloaded',
   check({ host, sessions }) {
-    if (sessions.length === 0) return NO_SESSION;
+    if (sessions.length === 0) return { skipped: 'No session was stored.' };
     return sessions.flatMap(({ sessionId, history: { error } }): LiveFinding[] => {
       if (error === undefined) return [];
       return [

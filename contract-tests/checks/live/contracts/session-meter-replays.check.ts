@@ -1,5 +1,5 @@
 import { gistOf } from '../evidence.ts';
-import { writeBehind } from '../last-write.ts';
+import { writeBehind } from '../write-behind.ts';
 import { defineLiveContract, type LiveFinding } from '../live-contract.ts';
 
 export default defineLiveContract({

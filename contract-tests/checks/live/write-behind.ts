@@ -6,5 +6,3 @@ export function writeBehind(host: TestHost, sessionId: string, error: string): s
   const seq = Number(/\bseq (\d+)/.exec(error)?.[1]);
   return (writes.find((write) => write.seq === seq) ?? writes.at(-1))?.site;
 }
-
-export const NO_SESSION = { skipped: 'No session was stored.' };
