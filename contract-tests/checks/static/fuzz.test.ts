@@ -5,12 +5,12 @@ import { check, clientBundle, PATCH, pluginWith, RECORDED } from './test-support
 
 const settings = { seed: Number(process.env.FUZZ_SEED ?? 6), numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
 
-/** Whatever the input, each check ends, and each finding says what, where and how to fix it. */
-async function expectAnswers(plugin: PackedPlugin) {
-  for (const host of [RECORDED, '0.2.3-alpha.2']) {
-    const findings = (await check(plugin, { host })).flatMap((result) => result.findings);
-    expect(findings.filter(({ message, fix, impact, file }) => !message || !fix || !impact || !file)).toEqual([]);
-  }
+/** Whatever the input, each check must end, and each finding must say what, where and how to fix it. */
+async function incompleteFindings(plugin: PackedPlugin) {
+  const results = [...(await check(plugin, { host: RECORDED })), ...(await check(plugin, { host: '0.2.3-alpha.2' }))];
+  return results
+    .flatMap(({ findings }) => findings)
+    .filter(({ message, fix, impact, file }) => !message || !fix || !impact || !file);
 }
 
 function valuesOf(keys: string[], texts: string[]) {
@@ -46,7 +46,9 @@ test('any manifest', async () => {
   const files = { 'client.js': clientBundle(''), 'index.js': "import '#a'; import 'demo/x';" };
   const manifests = fc.dictionary(fc.constantFrom(...fields), value);
   await fc.assert(
-    fc.asyncProperty(manifests, (manifest) => expectAnswers(pluginWith(files, manifest))),
+    fc.asyncProperty(manifests, async (manifest) => {
+      expect(await incompleteFindings(pluginWith(files, manifest))).toEqual([]);
+    }),
     settings,
   );
 });
@@ -84,7 +86,9 @@ test('any patch', async () => {
     fc.array(pieces, { maxLength: 20 }).map((parts) => parts.join('')),
   );
   await fc.assert(
-    fc.asyncProperty(texts, (text) => expectAnswers(pluginWith({ 'cordis.patch.yml': text }))),
+    fc.asyncProperty(texts, async (text) => {
+      expect(await incompleteFindings(pluginWith({ 'cordis.patch.yml': text }))).toEqual([]);
+    }),
     settings,
   );
 });
@@ -111,9 +115,10 @@ test('any code, however its values refer to one another', async () => {
   });
   const programs = fc.tuple(expression, expression, expression, expression);
   await fc.assert(
-    fc.asyncProperty(programs, ([a, b, body, inject]) => {
+    fc.asyncProperty(programs, async ([a, b, body, inject]) => {
       const code = `var a = ${a}, b = ${b}; module.exports = { inject: ${inject}, apply(c) { ${body}; a(c); b(c); } };`;
-      return expectAnswers(pluginWith({ 'index.js': code, 'client.js': clientBundle(code) }, { type: 'commonjs' }));
+      const plugin = pluginWith({ 'index.js': code, 'client.js': clientBundle(code) }, { type: 'commonjs' });
+      expect(await incompleteFindings(plugin)).toEqual([]);
     }),
     settings,
   );

@@ -1,12 +1,13 @@
 // Which declaration a variable refers to. Scopes are read on demand, so bundled libraries cost nothing here.
 import type { Node } from 'oxc-parser';
 import { fileOf, type Identifier } from './source-file.ts';
-import { isClass, isFunction, within } from './syntax.ts';
+import { assignedTo, isClass, isFunction, within } from './syntax.ts';
 
 export interface Binding {
   declaration: Identifier;
   scope: Node;
   references?: readonly Identifier[];
+  assigned?: readonly Node[];
 }
 
 const scopes = new WeakMap<Node, Map<string, Binding>>();
@@ -121,6 +122,27 @@ export function referencesOf(variable: Identifier): readonly Identifier[] {
     (candidate) => bindingOf(candidate) === binding,
   );
   return binding.references;
+}
+
+/** The values that a variable is given after its declaration. */
+export function assignmentsTo(binding: Binding): readonly Node[] {
+  binding.assigned ??= referencesOf(binding.declaration).flatMap((reference) => assignedTo(reference) ?? []);
+  return binding.assigned;
+}
+
+function isEmpty(node: Node | null): boolean {
+  if (node?.type === 'Literal') return node.value === null;
+  if (node?.type === 'UnaryExpression') return node.operator === 'void';
+  return node === null || (node.type === 'Identifier' && node.name === 'undefined');
+}
+
+/** Whether a variable gets a value in at most one place, apart from being emptied. */
+export function holdsOneValue(variable: Identifier): boolean {
+  const binding = bindingOf(variable);
+  if (!binding) return false;
+  const { parent } = binding.declaration;
+  const startsEmpty = parent?.type === 'VariableDeclarator' && isEmpty(parent.init);
+  return assignmentsTo(binding).filter((value) => !isEmpty(value)).length <= (startsEmpty ? 1 : 0);
 }
 
 /** Every mention of a global in the file of a node. */

@@ -1,12 +1,14 @@
 // What stands between an expression and the failure it would cause on a host that lacks what it uses.
 import type { Node } from 'oxc-parser';
 import { holdersOf, referencesOf } from './bindings.ts';
-import { fileOf, walk } from './source-file.ts';
+import { walk } from './source-file.ts';
 import { callOf, calleeName, type FunctionNode, isCall, isFunction, keyName, memberName, memberOn } from './syntax.ts';
-import { type Frame, resolve, type Value } from './values.ts';
+import { resolve, type Value } from './values.ts';
 
 /** How many variables and helper functions a condition is followed through. */
 const CONDITION_DEPTH = 3;
+/** In characters. Something longer is no feature test, whatever it mentions. */
+const LONGEST_HELPER = 1000;
 
 function swallowsErrors(statement: Node, child: Node): boolean {
   if (statement.type !== 'TryStatement' || !statement.handler) return false;
@@ -58,10 +60,13 @@ export function isCaught({ node, frame }: Value, depth = CONDITION_DEPTH): boole
   return false;
 }
 
+function lastStatement(statement: Node | undefined): Node | undefined {
+  return statement?.type === 'BlockStatement' ? lastStatement(statement.body.at(-1)) : statement;
+}
+
 /** Whether a statement ends by leaving its function or loop. */
 export function leaves(statement: Node | undefined): boolean {
-  if (statement?.type === 'BlockStatement') return leaves(statement.body.at(-1));
-  return /^(Return|Throw|Continue|Break)Statement$/.test(statement?.type ?? '');
+  return /^(Return|Throw|Continue|Break)Statement$/.test(lastStatement(statement)?.type ?? '');
 }
 
 /** The tests that decide whether a node's parent reaches it. */
@@ -84,7 +89,7 @@ function testsBefore(child: Node, parent: Node): Node[] {
 }
 
 /** Every test that must go one way for this expression to run, up through the calls that led to it. */
-export function conditionsOf({ node, frame }: Value): Value[] {
+function conditionsOf({ node, frame }: Value): Value[] {
   const conditions: Value[] = [];
   for (let child = node; child.parent; child = child.parent) {
     for (const test of testsBefore(child, child.parent)) conditions.push({ node: test, frame });
@@ -93,32 +98,44 @@ export function conditionsOf({ node, frame }: Value): Value[] {
   return [...conditions, ...conditionsOf({ node: frame.call, frame: frame.caller })];
 }
 
-function mentions(root: Node, frame: Frame | undefined, names: readonly string[], depth: number): boolean {
+/** Whether the expression runs only in some cases. A test that throws otherwise is validation, and passes in practice. */
+export function mayBeSkipped(value: Value): boolean {
+  return conditionsOf(value).some(
+    ({ node: { parent } }) =>
+      parent?.type !== 'IfStatement' || lastStatement(parent.consequent)?.type !== 'ThrowStatement',
+  );
+}
+
+/** Whether a test names one of these, itself or through the variables and small helpers that it reads. */
+function mentions(test: Value, names: readonly string[]): boolean {
+  const pending = [{ ...test, depth: CONDITION_DEPTH }];
+  const seen = new Set([test.node]);
   let found = false;
-  walk(root, (node) => {
-    if (found) return;
-    found = names.includes(keyName(node) ?? '');
-    if (found || depth === 0 || node.type !== 'Identifier') return;
-    if (!fileOf(node).variables.has(node.name) || memberName(node.parent) === node.name) return;
-    const definition = resolve({ node, frame });
-    if (definition.node === node || definition.node.type === 'Program') return;
-    found = mentions(definition.node, definition.frame, names, depth - 1);
-  });
+  for (const { node: root, frame, depth } of pending) {
+    walk(root, (node) => {
+      found ||= names.includes(keyName(node) ?? '');
+      if (found || depth === 0 || node.type !== 'Identifier' || memberName(node.parent) === node.name) return;
+      const definition = resolve({ node, frame });
+      if (seen.has(definition.node) || definition.node.end - definition.node.start > LONGEST_HELPER) return;
+      seen.add(definition.node);
+      pending.push({ node: definition.node, frame: definition.frame, depth: depth - 1 });
+    });
+  }
   return found;
 }
 
 /** Whether the expression is only looked at, to see if it is there: `typeof a.b`, `a.b?.()`, `a.b ?? c`, `if (a.b)`. */
-function isTest(node: Node): boolean {
+function isTest(node: Node, depth = CONDITION_DEPTH): boolean {
   const { parent } = node;
   switch (parent?.type) {
     case 'ChainExpression':
-      return isTest(parent);
+      return isTest(parent, depth);
     case 'UnaryExpression':
       return parent.operator === 'typeof' || parent.operator === '!';
     case 'BinaryExpression':
       return /^[!=]==?$/.test(parent.operator);
     case 'LogicalExpression':
-      return parent.left === node || isTest(parent);
+      return parent.left === node || isTest(parent, depth);
     case 'IfStatement':
     case 'ConditionalExpression':
       return parent.test === node;
@@ -129,9 +146,13 @@ function isTest(node: Node): boolean {
     case 'VariableDeclarator':
       return holdersOf(node)
         .flatMap(referencesOf)
-        .some((mention) => mention.parent !== parent && isTest(mention));
+        .some((mention) => depth > 0 && mention.parent !== parent && isTest(mention, depth - 1));
     case 'Property':
-      return parent.value.type === 'Identifier' && node === parent.key && referencesOf(parent.value).some(isTest);
+      return (
+        parent.value.type === 'Identifier' &&
+        node === parent.key &&
+        referencesOf(parent.value).some((mention) => depth > 0 && isTest(mention, depth - 1))
+      );
     default:
       return false;
   }
@@ -139,7 +160,7 @@ function isTest(node: Node): boolean {
 
 /** Whether the expression runs only after a test that names one of these features. */
 export function isBehindTestOf(value: Value, features: readonly string[]): boolean {
-  return conditionsOf(value).some(({ node, frame }) => mentions(node, frame, features, CONDITION_DEPTH));
+  return conditionsOf(value).some((test) => mentions(test, features));
 }
 
 /** Whether the code copes with a host on which this member is missing. */

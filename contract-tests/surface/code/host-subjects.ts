@@ -21,6 +21,12 @@ const RESULTS: Readonly<Record<string, string>> = {
   'session.header': 'session.header',
 };
 
+/** The methods of a tool and of a command, and which of their arguments is a payload. */
+export const HANDLERS = [
+  { method: 'execute', alongside: ['name', 'parameters'], position: 1 },
+  { method: 'handler', alongside: ['name', 'description'], position: 0 },
+];
+
 /** What a member gives. `firstArgument` is undefined when it is read and not called. */
 export function subjectAfter(subject: string, member: string, firstArgument: string | undefined): string | undefined {
   const isCalled = firstArgument !== undefined;

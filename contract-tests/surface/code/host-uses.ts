@@ -1,8 +1,9 @@
 // Follows a plugin's context through its code, to find what it asks of the host. Only a value that came from the
 // host is followed, so an object of the plugin's own with the same member names is never taken for the host's.
 import type { Node } from 'oxc-parser';
-import { referencesOf } from './bindings.ts';
-import { callbackSubject, subjectAfter } from './host-subjects.ts';
+import { holdsOneValue, referencesOf } from './bindings.ts';
+import { isApply } from './guards.ts';
+import { callbackSubject, HANDLERS, subjectAfter } from './host-subjects.ts';
 import { type InjectList, type PluginShape, readInject, readPlugin } from './plugin-shape.ts';
 import { fileOf, type SourceFile } from './source-file.ts';
 import {
@@ -20,7 +21,7 @@ import {
   memberOn,
   within,
 } from './syntax.ts';
-import { extendsService, type Frame, resolve, textOf, type Value } from './values.ts';
+import { extendsService, type Frame, resolve, shapeOf, textOf, type Value } from './values.ts';
 
 /** One running plugin. A context may read the services that its fiber, or one above it, injects. */
 export interface Fiber {
@@ -50,8 +51,15 @@ interface Flow {
 }
 
 const MAX_CALL_DEPTH = 8;
+/** A plugin that mounts itself would have no end of them. */
+const MAX_FIBERS = 1000;
 const UNKNOWN_FIBER: Fiber = { inject: { services: [], open: true } };
 const PASSES_VALUE_ON = new Set<Node['type']>(['ChainExpression', 'AwaitExpression', 'LogicalExpression']);
+
+/** The value got here as an argument, from the plugin's own code. */
+export function isInHelper({ frame, fiber }: HostUse): boolean {
+  return frame !== undefined && frame !== fiber.frame && !isApply(frame.callee);
+}
 
 function callChain(frame: Frame | undefined): Call[] {
   return frame ? [frame.call, ...callChain(frame.caller)] : [];
@@ -82,20 +90,23 @@ export class HostUseFinder {
   /** The context goes to a class or plugin from another package, which may provide any service. */
   mountsForeignCode = false;
   readonly #pending: [Node, Flow][] = [];
-  readonly #seen = new Map<Node, Flow[]>();
+  readonly #seen = new Set<string>();
+  readonly #numbers = new Map<unknown, number>();
 
   followPlugin(plugin: PluginShape): void {
     this.#mount(plugin, { inject: plugin.inject, frame: plugin.body?.frame });
     this.#drain();
   }
 
-  /** Tools and commands get their agent from arguments that are not followed; `x.agent.session` is distinct enough. */
-  followAgents(file: SourceFile): void {
-    for (const { parent: agent } of file.words.get('agent') ?? []) {
-      const call = agent && enclosing(agent, isFunction)?.parent;
-      const isHandler = call?.type === 'Property' && /^(execute|handler)$/.test(keyName(call.key) ?? '');
-      if (isHandler && agent?.type === 'MemberExpression')
-        this.#send(agent, { subject: 'agent', fiber: UNKNOWN_FIBER });
+  /** Tools and commands reach the host through helpers that cannot be followed, and are known by their members. */
+  followHandlers(file: SourceFile): void {
+    for (const { method, alongside, position } of HANDLERS) {
+      for (const { parent } of file.words.get(method) ?? []) {
+        if (parent?.type !== 'Property' || parent.parent?.type !== 'ObjectExpression') continue;
+        const { members } = shapeOf({ node: parent.parent });
+        const handler = alongside.every((name) => members.has(name)) ? functionOf({ node: parent.value }) : undefined;
+        this.#bind(handler?.params[position], { subject: 'payload', fiber: UNKNOWN_FIBER });
+      }
     }
     this.#drain();
   }
@@ -104,19 +115,18 @@ export class HostUseFinder {
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) this.#follow(...next);
   }
 
+  #numberOf(thing: unknown): number {
+    const number = this.#numbers.get(thing) ?? this.#numbers.size;
+    this.#numbers.set(thing, number);
+    return number;
+  }
+
   /** Calls are told apart by the first and last in their chain, which keeps the work near linear. */
   #send(node: Node, flow: Flow): void {
-    const seen = this.#seen.get(node) ?? [];
-    const origin = callChain(flow.frame).at(-1);
-    const isSame = (other: Flow): boolean =>
-      other.subject === flow.subject &&
-      other.fiber === flow.fiber &&
-      other.heldAs === flow.heldAs &&
-      other.frame?.call === flow.frame?.call &&
-      callChain(other.frame).at(-1) === origin;
-    if (seen.some(isSame)) return;
-    seen.push(flow);
-    this.#seen.set(node, seen);
+    const parts = [node, flow.subject, flow.fiber, flow.heldAs, flow.frame?.call, callChain(flow.frame).at(-1)];
+    const key = parts.map((part) => this.#numberOf(part)).join();
+    if (this.#seen.has(key)) return;
+    this.#seen.add(key);
     this.#pending.push([node, flow]);
   }
 
@@ -134,7 +144,7 @@ export class HostUseFinder {
   #mountChild(plugin: PluginShape, parent: Fiber): void {
     let depth = 0;
     for (let fiber: Fiber | undefined = parent; fiber; fiber = fiber.parent) depth++;
-    if (depth > MAX_CALL_DEPTH) return;
+    if (depth > MAX_CALL_DEPTH || this.children.length >= MAX_FIBERS) return;
     const fiber = { inject: plugin.inject, parent, frame: plugin.body?.frame };
     this.children.push(fiber);
     this.#mount(plugin, fiber);
@@ -158,7 +168,8 @@ export class HostUseFinder {
   /** Gives a value to a variable, parameter, pattern or field. */
   #bind(target: Node | null | undefined, flow: Flow): void {
     if (target?.type === 'Identifier') {
-      for (const mention of referencesOf(target)) this.#send(mention, flow);
+      // A variable that is given several things, as a minifier's may be, cannot be told to hold this one.
+      if (holdsOneValue(target)) for (const mention of referencesOf(target)) this.#send(mention, flow);
     } else if (target?.type === 'AssignmentPattern') {
       this.#bind(target.left, flow);
     } else if (target?.type === 'MemberExpression' && target.object.type === 'ThisExpression') {

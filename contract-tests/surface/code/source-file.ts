@@ -1,4 +1,5 @@
 import { type Node, type ParserOptions, type Program, parseSync, rawTransferSupported, visitorKeys } from 'oxc-parser';
+import { overflowsParser } from './parser-limit.ts';
 
 export type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 export type Identifier = NodeOf<'Identifier'>;
@@ -20,7 +21,6 @@ export interface SourceFile {
   link(specifier: string): SourceFile | undefined;
 }
 
-export const MAX_NESTING = 3000;
 const LONGEST_WORD = 80;
 /** Reading the tree straight from native memory takes a moment to set up, and is then over twice as fast. */
 const RAW_TRANSFER_FROM_LENGTH = 100_000;
@@ -38,18 +38,6 @@ export function fileOf(node: Node): SourceFile {
   const file = filesByProgram.get(root);
   if (!file) throw new Error('This node did not come from parseSource.');
   return file;
-}
-
-/** The native parser recurses, and ends the process when it runs out of stack. */
-function offsetOfExcessNesting(text: string): number | undefined {
-  let depth = 0;
-  for (let offset = 0; offset < text.length; offset++) {
-    const character = text[offset];
-    if (character === '(' || character === '[' || character === '{') depth++;
-    else if (depth > 0 && (character === ')' || character === ']' || character === '}')) depth--;
-    if (depth > MAX_NESTING) return offset;
-  }
-  return undefined;
 }
 
 function append<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
@@ -99,12 +87,9 @@ export function walk(root: Node, visit: (node: Node) => void): void {
   }
 }
 
-function parse(path: string, text: string): Pick<SourceFile, 'program' | 'hasModuleSyntax' | 'syntaxError'> {
-  const tooDeep = offsetOfExcessNesting(text);
-  if (tooDeep !== undefined) {
-    const syntaxError = { message: `Brackets nest more than ${MAX_NESTING} deep`, offset: tooDeep };
-    return { ...parse(path, ''), syntaxError };
-  }
+type Parsed = Pick<SourceFile, 'program' | 'hasModuleSyntax' | 'syntaxError'>;
+
+function parse(path: string, text: string): Parsed {
   const options: ParserOptions = {
     lang: /\.d\.[cm]?ts$/.test(path) ? 'dts' : 'js',
     sourceType: path.endsWith('.cjs') ? 'commonjs' : 'unambiguous',
@@ -118,8 +103,24 @@ function parse(path: string, text: string): Pick<SourceFile, 'program' | 'hasMod
   return { program, hasModuleSyntax: module.hasModuleSyntax, syntaxError };
 }
 
+function parseWithinStack(path: string, text: string): Parsed {
+  try {
+    if (!overflowsParser(text)) return parse(path, text);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return { ...parse(path, ''), syntaxError: { message: 'It nests thousands of levels deep', offset: 0 } };
+}
+
 export function parseSource(path: string, text: string, link: SourceFile['link'] = () => undefined): SourceFile {
-  const file: SourceFile = { path, text, link, ...parse(path, text), variables: new Map(), words: new Map() };
+  const file: SourceFile = {
+    path,
+    text,
+    link,
+    ...parseWithinStack(path, text),
+    variables: new Map(),
+    words: new Map(),
+  };
   filesByProgram.set(file.program, file);
   walk(file.program, (node) => index(file, node));
   return file;

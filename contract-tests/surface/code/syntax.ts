@@ -68,12 +68,12 @@ export function calleeName({ callee }: Call): string | undefined {
   return callee.type === 'Identifier' ? callee.name : memberName(callee);
 }
 
-/** The first index in a list sorted by position whose node starts at or after an offset. */
-function firstFrom(nodes: readonly Node[], offset: number): number {
-  let [low, high] = [0, nodes.length];
+/** How many items of a sorted list come before the first for which a test fails. */
+export function countWhile<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((nodes[middle]?.start ?? offset) < offset) low = middle + 1;
+    if (test(items[middle] as Item)) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -82,5 +82,6 @@ function firstFrom(nodes: readonly Node[], offset: number): number {
 /** The nodes of an index that lie inside another node. */
 export function within<Item extends Node>(nodes: readonly Item[] | undefined, container: Node): readonly Item[] {
   if (!nodes || container.type === 'Program') return nodes ?? [];
-  return nodes.slice(firstFrom(nodes, container.start), firstFrom(nodes, container.end));
+  const before = (offset: number): number => countWhile(nodes, ({ start }) => start < offset);
+  return nodes.slice(before(container.start), before(container.end));
 }

@@ -1,6 +1,6 @@
 // What an expression stands for, as far as the text alone can tell. Anything else stays unknown, and is no finding.
 import type { Node, Program } from 'oxc-parser';
-import { bindingOf, declaredBy, globalReferences, referencesOf } from './bindings.ts';
+import { assignmentsTo, bindingOf, declaredBy, globalReferences, referencesOf } from './bindings.ts';
 import { exportsMembers, getterTable, mentionsOf, replacedExports, returnedBy, withAliases } from './mentions.ts';
 import { fileOf, type Identifier, type NodeOf, type SourceFile } from './source-file.ts';
 import {
@@ -87,9 +87,10 @@ function initialValue(target: Node, frame: Frame | undefined): Value | undefined
 }
 
 function variableValue(variable: Identifier, frame: Frame | undefined): Value | undefined {
-  const declaration = bindingOf(variable)?.declaration;
-  if (!declaration) return undefined;
-  const assigned = referencesOf(variable).flatMap((reference) => assignedTo(reference) ?? []);
+  const binding = bindingOf(variable);
+  if (!binding) return undefined;
+  const { declaration } = binding;
+  const assigned = assignmentsTo(binding);
   if (assigned.length === 0) return initialValue(declaration, frame);
   const startsEmpty = declaration.parent?.type === 'VariableDeclarator' && !declaration.parent.init;
   const node = startsEmpty ? only(assigned) : undefined;
@@ -291,8 +292,11 @@ export function shapeOf(value: Value): Shape {
   const { node, frame } = resolve(value);
   const known = frame && node.type === 'ObjectExpression' && !resolving.has(node) ? undefined : shapes.get(node);
   if (known) return known;
+  // One that is met again while it is being read, or at the end of a very long chain, may hold anything.
+  const unknown: Shape = { members: new Map(), open: true };
+  if (resolving.size > MAX_STEPS) return unknown;
+  shapes.set(node, unknown);
   const shape: Shape = { members: new Map(), open: false };
-  shapes.set(node, shape);
   resolving.add(node);
   if (node.type === 'Program') addModuleMembers(shape, node);
   else if (node.type === 'ObjectExpression') addLiteralMembers(shape, node, frame);
@@ -302,13 +306,14 @@ export function shapeOf(value: Value): Shape {
   resolving.delete(node);
   // What a literal holds inside a call depends on that call.
   if (frame) shapes.delete(node);
+  else shapes.set(node, shape);
   return shape;
 }
 
 /** The items of an array, and whether there may be more. */
 export function itemsOf(value: Value): { items: Value[]; open: boolean } | undefined {
   const { node, frame } = resolve(value);
-  if (node.type !== 'ArrayExpression' || resolving.has(node)) return undefined;
+  if (node.type !== 'ArrayExpression' || resolving.has(node) || resolving.size > MAX_STEPS) return undefined;
   resolving.add(node);
   const parts = node.elements.map((element) => {
     if (element?.type !== 'SpreadElement') return { items: element ? [{ node: element, frame }] : [], open: false };

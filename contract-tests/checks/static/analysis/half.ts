@@ -17,7 +17,7 @@ export interface Half {
 export function followPlugins(plugins: readonly PluginShape[], files: SourceFile[]): Half {
   const finder = new HostUseFinder();
   for (const plugin of plugins) finder.followPlugin(plugin);
-  for (const file of files) finder.followAgents(file);
+  for (const file of files) finder.followHandlers(file);
   const { uses, children, mountsForeignCode } = finder;
   return { files, uses, children, mountsForeignCode, provides: new Set(files.flatMap(providedServices)) };
 }

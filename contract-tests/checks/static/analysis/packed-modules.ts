@@ -22,6 +22,7 @@ const REQUIRE_SUFFIXES = ['', '.js', '.json', '.node', '/index.js', '/index.json
 export class PackedModules {
   readonly #plugin: PackedPlugin;
   readonly #parsed = new Map<string, SourceFile>();
+  #byLowerCase: Map<string, string> | undefined;
 
   constructor(plugin: PackedPlugin) {
     this.#plugin = plugin;
@@ -88,7 +89,8 @@ export class PackedModules {
     const path = posix.normalize(wanted);
     const found = REQUIRE_SUFFIXES.map((suffix) => posix.normalize(path + suffix)).find((name) => files.has(name));
     if (found && (byRequire || found === path)) return { kind: 'file', path: found };
-    const instead = found ?? [...files.keys()].find((name) => name.toLowerCase() === path.toLowerCase());
+    this.#byLowerCase ??= new Map([...files.keys()].map((name) => [name.toLowerCase(), name]));
+    const instead = found ?? this.#byLowerCase.get(path.toLowerCase());
     return { kind: 'missing', path, instead };
   }
 }

@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser';
 import { fileOf, parseSource, type SourceFile } from '../../../surface/code/source-file.ts';
-import { keyName } from '../../../surface/code/syntax.ts';
+import { countWhile, keyName } from '../../../surface/code/syntax.ts';
 
 /** Where in the packed files. Lines count from 1, columns from 0. */
 export interface Place {
@@ -14,7 +14,7 @@ const lineStarts = new WeakMap<SourceFile, number[]>();
 export function placeAt(file: SourceFile, offset: number): Place {
   const starts = lineStarts.get(file) ?? [0, ...Array.from(file.text.matchAll(/\n/g), ({ index }) => index + 1)];
   lineStarts.set(file, starts);
-  const line = starts.findLastIndex((start) => start <= offset);
+  const line = countWhile(starts, (start) => start <= offset) - 1;
   return { file: file.path, line: line + 1, column: offset - (starts[line] ?? 0) };
 }
 

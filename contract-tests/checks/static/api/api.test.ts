@@ -15,7 +15,9 @@ test.for([
   'for (const each of ctx.sessions.list()) each.events.at(-1);',
   'ctx.agents.list().map(({ session: { events } }) => events.length);',
   'ctx.on("agent/pre-step", async (payload) => [...payload.agent.session.events]);',
-  'ctx.tools.register({ execute: (args, exec) => exec.agent.session.events });',
+  'ctx.tools.register({ name: "a", parameters: {}, execute: (args, exec) => exec.agent.session.events });',
+  'make({ name: "a", description: "", handler({ agent }) { agent.session.events.length; } });',
+  'let current = null; ctx.on("session/flush", (session) => { current = session; }); setTimeout(() => current.events.length);',
   'const last = (log) => log.events.at(-1); ctx.on("session/flush", (session) => { if (config.on) last(session); });',
   'ctx.on("session/flush", (session) => session.header.seedLength + 1);',
 ])('a removed member: %s', async (body) => {
@@ -30,6 +32,9 @@ test.for([
   'if (Array.isArray(session.events)) return session.events; return session.snapshotEvents();',
   'const isNew = (it) => typeof it.snapshotEvents === "function"; isNew(session) ? session.snapshotEvents() : session.events;',
   'try { session.snapshotEvents(); } catch { session.events; }',
+  'ctx.tools.register({ name: "a", parameters: {}, execute: (args) => args.agent.toUpperCase() });',
+  'let value = session; value = value.id; value.toUpperCase();',
+  'const idOf = (target) => (typeof target === "string" ? target.trim() : target.id); idOf(session);',
   '{ const session = { events: [] }; session.events.push(event.data.events); }',
 ])('probed, or a lookalike: %s', async (body) => {
   for (const host of [RECORDED, NEWEST]) expect(await verdicts(onSession(body), { host })).toEqual([]);

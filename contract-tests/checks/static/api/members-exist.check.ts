@@ -1,4 +1,5 @@
-import { isProbed } from '../../../surface/code/guards.ts';
+import { isProbed, mayBeSkipped } from '../../../surface/code/guards.ts';
+import { isInHelper } from '../../../surface/code/host-uses.ts';
 import { placeOf } from '../analysis/place.ts';
 import { requireName } from '../require-name.ts';
 import type { StaticCheck } from '../static-check.ts';
@@ -14,7 +15,8 @@ as \`session.events\`. Code that tests for the member or its successor, or catch
       const name = `${use.subject}.${use.name}`;
       if (hostHalf.provides.has(use.subject.split('.')[1] ?? '') || use.name in Object.prototype) return [];
       // Reading a member that is not there throws nothing, and optional ones are missing from a recording.
-      if (!use.arguments && !host.find('member', name).change) return [];
+      const isListed = host.find('member', name).change !== undefined;
+      if (!isListed && !use.arguments) return [];
       return requireName(host, {
         kind: 'member',
         name,
@@ -22,7 +24,8 @@ as \`session.events\`. Code that tests for the member or its successor, or catch
         place: () => placeOf(use.node),
         impact: 'The code throws when it gets here. In a listener of a turn, that can fail every turn.',
         fix: 'Use a member that this host has, or test for it first.',
-        copes: (probes) => isProbed(use, [use.name, ...probes]),
+        // A helper may take other kinds of value as well, and tell them apart.
+        copes: (probes) => isProbed(use, [use.name, ...probes]) || (!isListed && isInHelper(use) && mayBeSkipped(use)),
       });
     });
   },

@@ -66,6 +66,13 @@ test.for([
   expect(await verdicts(applying(body))).toEqual(verdict ? [verdict] : []);
 });
 
+test('a removed package that dsh.client lists is a warning', async () => {
+  const client = { platform: 'web', inject: ['@deepseek-ai/dsh-client-runtime'] };
+  const plugin = applying('', { dsh: { bundle: { patch: 'cordis.patch.yml' }, client } });
+  expect(await verdicts(plugin)).toEqual([]);
+  expect(await verdicts(plugin, { host: '0.2.0-rc.2' })).toEqual(['warning bundle/modules-provided']);
+});
+
 test('a declared external has arrived when it is required', async () => {
   const external = ['@deepseek-ai/dsh-client-ui-theme/client'];
   const dsh = { bundle: { patch: 'cordis.patch.yml' }, client: { platform: 'web', external } };

@@ -16,8 +16,8 @@ import { finding, NO_PAGE, type Observation, type StaticCheck } from '../static-
 /** The page runs these before any other bundle. */
 const PRELOADED = /\/dsh-client-(modules|runtime)$/;
 
-function declaredExternals({ dsh }: PluginAnalysis): string[] {
-  return [objectField(dsh, 'client').external]
+function listedPackages({ dsh }: PluginAnalysis, field: string): string[] {
+  return [objectField(dsh, 'client')[field]]
     .flat()
     .flatMap((name) => (typeof name === 'string' ? clientModuleId(name) : []));
 }
@@ -30,7 +30,7 @@ function judgeRequest(
 ): Observation[] {
   const id = clientModuleId(request.specifier);
   const place = (): ReturnType<typeof placeOf> => placeOf(request.node);
-  const isDeclared = declaredExternals(plugin).includes(id);
+  const isDeclared = listedPackages(plugin, 'external').includes(id);
   if (host.find('clientModule', id).status !== 'present') {
     if (isDeclared && plugin.companions.some(({ name }) => name === id)) return [];
     const isOtherPlugin = isDeclared && looksLikePlugin(id);
@@ -66,6 +66,25 @@ function judgeRequest(
   return [race, ...names];
 }
 
+/** The page skips a listed package that it lacks, so only a known removal is worth a word. */
+function removedButListed(plugin: PluginAnalysis, host: HostApi): Observation[] {
+  return ['inject', 'external'].flatMap((field) =>
+    listedPackages(plugin, field)
+      .filter((name) => host.find('clientModule', name).change?.effect === 'removed')
+      .flatMap((name) =>
+        requireName(host, {
+          kind: 'clientModule',
+          name,
+          label: `${name}, which \`dsh.client.${field}\` lists`,
+          place: () => plugin.placeInManifest('dsh', 'client', field),
+          severity: 'warning',
+          impact: 'What the plugin expects of that package is not there.',
+          fix: 'Remove it from the list.',
+        }),
+      ),
+  );
+}
+
 export default {
   id: 'bundle/modules-provided',
   title: 'The page provides every module and name that the client bundle requires',
@@ -79,12 +98,13 @@ renamed icon, makes its component throw. A \`require\` inside \`try\`, or a name
       plugin.clientHalf?.plugin?.body?.node,
       ...registrations.map(({ factory }) => factory && resolve(factory).node),
     ];
-    return registrations
+    const required = registrations
       .flatMap(({ requests }) => requests)
       .filter(({ specifier }) => !ownIds.includes(clientModuleId(specifier)))
       .flatMap((request) => {
         const severity = severityOfFailedRequest(request, bodies);
         return severity ? judgeRequest(request, severity, plugin, host) : [];
       });
+    return [...required, ...removedButListed(plugin, host)];
   },
 } satisfies StaticCheck;

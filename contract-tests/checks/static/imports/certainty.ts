@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import { conditionsOf, isBehindTestOf, isCaught } from '../../../surface/code/guards.ts';
+import { isBehindTestOf, isCaught, mayBeSkipped } from '../../../surface/code/guards.ts';
 import type { ModuleRequest } from '../../../surface/code/imports.ts';
 import { enclosing, isCall, isFunction } from '../../../surface/code/syntax.ts';
 import type { Severity } from '../../check.ts';
@@ -18,7 +18,7 @@ function runsAtStart(node: Node, pluginBodies: readonly (Node | undefined)[]): b
 /** How much it matters that evaluating this node throws: an error if it is sure to run, nothing if that is handled. */
 export function severityOfThrow(node: Node, pluginBodies: readonly (Node | undefined)[]): Severity | undefined {
   if (isCaught({ node })) return undefined;
-  return conditionsOf({ node }).length === 0 && runsAtStart(node, pluginBodies) ? 'error' : 'warning';
+  return !mayBeSkipped({ node }) && runsAtStart(node, pluginBodies) ? 'error' : 'warning';
 }
 
 export function severityOfFailedRequest(

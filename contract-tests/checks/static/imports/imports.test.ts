@@ -11,6 +11,7 @@ test.for([
   "// import 'nothing'\n/* require('nothing') */ const text = \"import 'nothing'\";",
   "const own = { require() {}, import() {} }; own.require('nothing'); own.import('nothing');",
   "function load(require) { return require('nothing'); }",
+  `const brackets = '${'('.repeat(5000)}';`,
   "import fs from 'fs'; import 'node:sqlite';",
   "try { await import('nothing'); } catch {}",
   "await import('./nothing.js').catch(() => null);",
@@ -26,7 +27,7 @@ test.for([
   "const here = typeof __dirname === 'undefined' ? import.meta.dirname : __dirname;",
   "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); require('node:fs');",
   "import { createRequire } from 'node:module'; createRequire(process.argv[1])('nothing');",
-])('no finding: %s', async (code) => {
+])('no finding, case %#', async (code) => {
   expect(await verdicts(module(code))).toEqual([]);
 });
 
@@ -62,6 +63,7 @@ test.for([
   ['module.exports = {};', 'error entry/module-format'],
   ['const here = __dirname;', 'error entry/module-format'],
   [`const deep = ${'['.repeat(50_000)}${']'.repeat(50_000)};`, 'error entry/module-format'],
+  [`const chain = ${'a ? f(1, 2) : '.repeat(50_000)}c;`, 'error entry/module-format'],
 ] as const)('case %#: $1', async ([code, verdict]) => {
   expect(await located(module(code, { 'other.js': 'export const one = 1;' }))).toEqual([`${verdict} index.js:1`]);
 });
@@ -74,6 +76,14 @@ test('files are followed through imports, subpath imports, escapes and cycles', 
   };
   const plugin = module("import { one } from './中%20文.js?v=1';", files, { imports: { '#deep': './lib/deep.js' } });
   expect(await located(plugin)).toEqual(['error imports/packages-present lib/deep.js:2']);
+});
+
+test('re-exports that form a ring, or a very long chain, give no finding', async () => {
+  const ring = { 'a.js': "export * from './b.js'; export const a = 1;", 'b.js': "export * from './a.js';" };
+  expect(await verdicts(module("import { a } from './a.js'; import { a as again } from './b.js';", ring))).toEqual([]);
+  const chain = Array.from({ length: 3000 }, (_, index) => [`${index}.js`, `export * from './${index + 1}.js';`]);
+  const files = { ...Object.fromEntries(chain), '3000.js': 'export const last = 1;' };
+  expect(await verdicts(module("import { last } from './0.js';", files))).toEqual([]);
 });
 
 test.for([

@@ -1,5 +1,5 @@
-import { conditionsOf, isApply, isBehindTestOf, isCaught } from '../../../surface/code/guards.ts';
-import type { Fiber, HostUse } from '../../../surface/code/host-uses.ts';
+import { isBehindTestOf, isCaught, mayBeSkipped } from '../../../surface/code/guards.ts';
+import { type Fiber, type HostUse, isInHelper } from '../../../surface/code/host-uses.ts';
 import type { HostApi } from '../../../surface/host-api.ts';
 import { halvesOf } from '../analysis/analyse-plugin.ts';
 import { placeOf } from '../analysis/place.ts';
@@ -9,11 +9,6 @@ function mayInject(fiber: Fiber | undefined, service: string): boolean {
   if (!fiber) return false;
   const { services, open } = fiber.inject;
   return open || services.some(({ name }) => name === service) || mayInject(fiber.parent, service);
-}
-
-/** The context got here as an argument, from the plugin's own code. */
-function isInHelper({ frame, fiber }: HostUse): boolean {
-  return frame !== undefined && frame !== fiber.frame && !isApply(frame.callee);
 }
 
 function judgeUse(use: HostUse, side: 'host' | 'client', host: HostApi): PlacedFinding[] {
@@ -27,7 +22,7 @@ function judgeUse(use: HostUse, side: 'host' | 'client', host: HostApi): PlacedF
   // A helper may be meant for other values as well, and a host that was not recorded may have more members.
   if (!isService && (isInHelper(use) || !host.isRecorded || isBehindTestOf(use, [name]))) return [];
   if (isCaught(use)) return [];
-  const mayNotRun = isInHelper(use) && conditionsOf(use).length > 0;
+  const mayNotRun = isInHelper(use) && mayBeSkipped(use);
   return [
     finding(mayNotRun ? 'warning' : 'error', placeOf(use.node), {
       message: `\`ctx.${name}\` is read, but \`${service}\` is not in \`inject\`.`,

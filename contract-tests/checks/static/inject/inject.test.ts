@@ -17,6 +17,7 @@ test.for([
   'ctx.setTimeout(() => {}, 1);',
   'ctx.config.greeting;',
   'function helper(value, other) { other.tools.get("x"); } helper(1, ctx);',
+  'const helper = (given) => given.tools; if (!config) throw new Error(); helper(ctx);',
   'const helper = ({ context }) => context.tools; helper({ context: ctx });',
   'class Helper { #ctx; constructor(given) { this.#ctx = given; } run() { this.#ctx.tools; } } new Helper(ctx);',
   'ctx.inject(["llm"], (child) => child.tools);',

@@ -54,7 +54,7 @@ export const PROBLEMS = {
   notMapping: ['has an entry that is not a mapping', 'Write `- insert: [...]` or `- id: <row>`.'],
   insertNotList: ['has an `insert` that is not a list', 'Start each row under `insert:` with `- `.'],
   rowNotMapping: ['inserts a row that is not a mapping', 'Write each row as `- id: <id>` and `name: <package>`.'],
-  rowWithoutName: ['inserts a row whose `name` is not text', 'Give the row a `name`: the package to load.'],
+  rowWithoutName: ['inserts a row whose `name` is missing or not text', 'Give the row a `name`: the package to load.'],
 } as const;
 
 export function isMapping(value: unknown): value is Mapping {
