@@ -1,0 +1,11 @@
+import { constants, zstdCompressSync } from 'node:zlib';
+
+/** One checksummed frame for each batch, as the host appends them. */
+export function compressFrames(batches: (string | Buffer)[]): Buffer {
+  const params = { [constants.ZSTD_c_checksumFlag]: 1 };
+  return Buffer.concat(batches.map((batch) => zstdCompressSync(batch, { params })));
+}
+
+export function toLines(rows: unknown[]): string {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+}
