@@ -1,5 +1,5 @@
 // Shape checks for code that every plugin bundles, where TypeBox would cost 100 KB and its import time.
-import { isCount, isName, isRecord, quote } from './json.ts';
+import { isCount, isName, isRecord, type JsonRecord, quote } from './json.ts';
 
 /** Returns what is wrong, as text that continues the value's name, such as `.id is missing`. */
 export type Shape = (value: unknown) => string | undefined;
@@ -39,21 +39,34 @@ export function listOf(item: Shape): Shape {
 }
 
 function object(required: Fields, optional: Fields, allowsExtras: boolean): Shape {
+  const keys = [...Object.keys(required), ...Object.keys(optional)];
+  const shapes = [...Object.values(required), ...Object.values(optional)];
   const requiredKeys = Object.keys(required);
-  const fields = new Map(Object.entries({ ...required, ...optional }));
+  // This runs several times for each event of a log, so it makes one pass and counts the required keys as it goes.
   return (value) => {
     if (!isRecord(value)) return record(value);
-    for (const key of requiredKeys) {
-      if (value[key] === undefined) return `.${key} is missing`;
-    }
+    let found = 0;
     for (const key in value) {
-      const field = fields.get(key);
-      if (field === undefined && !allowsExtras) return ` has the extra key ${quote(key)}`;
-      const problem = value[key] === undefined ? undefined : field?.(value[key]);
+      const index = indexOfKey(keys, key);
+      const field = value[key];
+      if (index === -1 && !allowsExtras) return ` has the extra key ${quote(key)}`;
+      if (index === -1 || field === undefined) continue;
+      const problem = shapes[index]?.(field);
       if (problem !== undefined) return `.${key}${problem}`;
+      if (index < requiredKeys.length) found += 1;
     }
-    return undefined;
+    return found === requiredKeys.length ? undefined : `.${firstMissing(requiredKeys, value)} is missing`;
   };
+}
+
+/** The engine inlines this loop, where it would call out for `indexOf` or a map. */
+function indexOfKey(keys: string[], key: string): number {
+  for (let index = 0; index < keys.length; index++) if (keys[index] === key) return index;
+  return -1;
+}
+
+function firstMissing(keys: string[], value: JsonRecord): string | undefined {
+  return keys.find((key) => !Object.hasOwn(value, key) || value[key] === undefined);
 }
 
 /** An object that may have further keys. */

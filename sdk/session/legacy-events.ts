@@ -89,7 +89,7 @@ export class LegacyEvents {
     const { data } = event;
     switch (event.type) {
       case 'turn/start':
-        delete data.trigger;
+        if ('trigger' in data) event.data = { turn: data.turn };
         break;
       case 'turn/end':
         if (isRecord(data.reason)) data.reason = currentEndReason(data.reason);

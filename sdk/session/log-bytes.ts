@@ -3,6 +3,7 @@ import type { FileHandle } from 'node:fs/promises';
 import * as zlib from 'node:zlib';
 import { errorMessage } from '../contracts/error-message.ts';
 import { KitError } from '../contracts/kit-error.ts';
+import { FrameBatch } from './frame-batch.ts';
 import { limitFault, maxDecompressedBytes, MEBIBYTE } from './limits.ts';
 import { LogFault, RESTORE_FIX } from './log-fault.ts';
 import { frameFault, frameLength, startsWithFrame } from './zstd-frames.ts';
@@ -17,8 +18,6 @@ export const NEWLINE = 0x0a;
 const READ_BYTES = 256 * 1024;
 /** Frames are joined to about this size, since most hold only a few events. */
 const PIECE_BYTES = 64 * 1024;
-/** A larger frame is streamed, which is slower to set up but needs no room for the whole. */
-const SMALL_FRAME_BYTES = 4 * MEBIBYTE;
 
 /** `pending` followed by more of the file. Reads grow with it, so that a huge frame is not rescanned often. */
 async function readMore(file: FileHandle, pending: Buffer): Promise<Buffer> {
@@ -43,18 +42,6 @@ export async function* plainPieces(file: FileHandle): AsyncGenerator<Piece> {
   }
 }
 
-/** The text of a small frame, or `undefined` if it is large. */
-function decodeSmallFrame(frame: Buffer, offset: number): Buffer | undefined {
-  try {
-    // Node's default of 16 KB for each output buffer would dwarf most frames.
-    const chunkSize = Math.min(Math.max(4 * frame.length, 1024), PIECE_BYTES);
-    return zlib.zstdDecompressSync(frame, { chunkSize, maxOutputLength: SMALL_FRAME_BYTES });
-  } catch (thrown) {
-    if ((thrown as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return undefined;
-    throw frameFault(offset, errorMessage(thrown));
-  }
-}
-
 async function* streamFrame(frame: Buffer, offset: number, sealed: boolean): AsyncGenerator<Piece> {
   const decoder = zlib.createZstdDecompress({ chunkSize: MEBIBYTE, finishFlush: zlib.constants.ZSTD_e_flush });
   try {
@@ -65,44 +52,41 @@ async function* streamFrame(frame: Buffer, offset: number, sealed: boolean): Asy
   }
 }
 
-function requireHeaderFrame(text: Buffer | undefined): void {
-  if (text !== undefined && text.indexOf(NEWLINE) === text.length - 1) return;
-  const fix = 'Compress the header line as a frame of its own, or keep the log uncompressed.';
-  throw new LogFault('log/frame', 'The first Zstandard frame is not exactly one header line.', fix);
+async function* headerFrame(frame: Buffer, batch: FrameBatch): AsyncGenerator<Piece> {
+  const pieces = batch.add(frame) ? [{ bytes: batch.take(), sealed: true }] : streamFrame(frame, 0, true);
+  for await (const piece of pieces) {
+    if (piece.bytes.length === 0 || piece.bytes.indexOf(NEWLINE) !== piece.bytes.length - 1) {
+      const fix = 'Compress the header line as a frame of its own, or keep the log uncompressed.';
+      throw new LogFault('log/frame', 'The first Zstandard frame is not exactly one header line.', fix);
+    }
+    yield piece;
+  }
 }
 
 /** The text of the complete frames that `bytes` starts with. Returns how many bytes they take. */
-async function* completeFrames(bytes: Buffer, offset: number): AsyncGenerator<Piece, number> {
-  let texts: Buffer[] = [];
-  let textBytes = 0;
-  const takeTexts = (): Piece => {
-    const piece = { bytes: Buffer.concat(texts, textBytes), sealed: true };
-    texts = [];
-    textBytes = 0;
-    return piece;
-  };
-
+async function* completeFrames(bytes: Buffer, offset: number, batch: FrameBatch): AsyncGenerator<Piece, number> {
   let used = 0;
   try {
     for (let length; (length = frameLength(bytes.subarray(used), offset + used)) !== undefined; used += length) {
       const frame = bytes.subarray(used, used + length);
-      const text = decodeSmallFrame(frame, offset + used);
-      if (offset + used === 0) requireHeaderFrame(text);
-      if (text) texts.push(text);
-      textBytes += text?.length ?? 0;
-      if (!text || textBytes >= PIECE_BYTES) yield takeTexts();
-      if (!text) yield* streamFrame(frame, offset + used, true);
+      if (offset + used === 0) {
+        yield* headerFrame(frame, batch);
+        continue;
+      }
+      const isBatched = batch.add(frame);
+      if (!isBatched || batch.size >= PIECE_BYTES) yield { bytes: batch.take(), sealed: true };
+      if (!isBatched) yield* streamFrame(frame, offset + used, true);
     }
   } catch (fault) {
     // The frames before a corrupt one are still judged.
-    yield takeTexts();
+    yield { bytes: batch.take(), sealed: true };
     throw fault;
   }
-  yield takeTexts();
+  yield { bytes: batch.take(), sealed: true };
   return used;
 }
 
-async function* allFrames(file: FileHandle): AsyncGenerator<Piece> {
+async function* allFrames(file: FileHandle, batch: FrameBatch): AsyncGenerator<Piece> {
   let pending: Buffer = Buffer.alloc(0);
   let offset = 0;
   for (let bytes; (bytes = await readMore(file, pending)).length > pending.length;) {
@@ -110,7 +94,7 @@ async function* allFrames(file: FileHandle): AsyncGenerator<Piece> {
       const fix = 'If it is plain text, drop .zstd from its name.';
       throw new LogFault('log/unreadable', 'The file is named .zstd, but is not Zstandard data.', fix);
     }
-    const used = yield* completeFrames(bytes, offset);
+    const used = yield* completeFrames(bytes, offset, batch);
     offset += used;
     pending = bytes.subarray(used);
   }
@@ -131,12 +115,19 @@ export async function* compressedPieces(file: FileHandle): AsyncGenerator<Piece>
   }
   const { size } = await file.stat();
   let textBytes = 0;
-  for await (const piece of allFrames(file)) {
-    textBytes += piece.bytes.length;
-    if (textBytes > maxDecompressedBytes(size)) {
-      const megabytes = Math.floor(maxDecompressedBytes(size) / MEBIBYTE);
-      throw limitFault(`The file's ${size} bytes decompress to more than ${megabytes} MiB, like a decompression bomb.`);
+  const batch = new FrameBatch();
+  try {
+    for await (const piece of allFrames(file, batch)) {
+      textBytes += piece.bytes.length;
+      if (textBytes > maxDecompressedBytes(size)) {
+        const megabytes = Math.floor(maxDecompressedBytes(size) / MEBIBYTE);
+        throw limitFault(
+          `The file's ${size} bytes decompress to more than ${megabytes} MiB, like a decompression bomb.`,
+        );
+      }
+      yield piece;
     }
-    yield piece;
+  } finally {
+    batch.close();
   }
 }

@@ -24,6 +24,12 @@ const SHAPES = new Map<unknown, Shape>([
   ['tool-call-chunks', row({ id: text, args: listOf(text) }, { name: text })],
 ]);
 
+const DELTA_TYPES: Record<string, string> = {
+  'text-chunks': 'text-delta',
+  'reasoning-chunks': 'reasoning-delta',
+  'tool-call-chunks': 'tool-call-delta',
+};
+
 export function isPackedType(type: unknown): boolean {
   return SHAPES.has(type);
 }
@@ -44,7 +50,7 @@ export function packedRowProblem(value: { type?: unknown }): string | undefined 
 export function memberEvent(packed: PackedRow, position: number, time: number): StoredEvent {
   const { data } = packed;
   const { turn, step, index } = data;
-  const type = packed.type.replace(/chunks$/, 'delta');
+  const type = DELTA_TYPES[packed.type];
   const chunk =
     'texts' in data
       ? { type, index, text: data.texts[position] }

@@ -1,3 +1,4 @@
+import { SURFACE_ROLES } from '../current-event.ts';
 import { checkAudit } from './audit.ts';
 import {
   abandonCompaction,
@@ -7,9 +8,11 @@ import {
   startCompaction,
   summarizeCompaction,
 } from './compaction.ts';
+import { checkUnknownType } from './envelope.ts';
 import { checkSplice, markFork } from './inbox.ts';
-import type { Check } from './log-state.ts';
+import type { Check, LogState } from './log-state.ts';
 import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges } from './messages.ts';
+import { checkDescriptorVersion, exactPayloadChecks } from './payloads.ts';
 import {
   checkContextWindow,
   checkPlanCommand,
@@ -22,7 +25,7 @@ import {
 import { checkCommand, checkTitle, rememberPrompt, scheduleRetry, startRetry } from './references.ts';
 import { checkRequestHeader } from './request-header.ts';
 import { checkChunk, checkReply, endAttempt } from './stream.ts';
-import { foldSurface } from './surface-fold.ts';
+import { checkLogOnly, foldSurface } from './surface-fold.ts';
 import { advertiseCalls, checkDispatch, requireSettledCalls, settleCall, startCall } from './tools.ts';
 import { endStep, endTurn, requireMeteredStep, requireStep, requireTurn, startStep, startTurn } from './turns.ts';
 
@@ -30,7 +33,7 @@ const message = [checkIdentity, checkMessages, foldSurface];
 const dispatch = [requireTurn, checkDispatch, checkLooseContent];
 
 /** The checks for each event type, in the order they run. */
-export const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
+const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
   Object.entries({
     'agent/inbox/spliced': [checkSplice, checkMessages],
     'approval/policy': [requireData],
@@ -56,6 +59,7 @@ export const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
     'session/title-llm-request': [checkTitle, checkMessages],
     'step/end': [requireData, requireMeteredStep, requireSettledCalls, endStep, endAttempt],
     'step/start': [requireData, startStep],
+    'subagent/descriptor': [checkDescriptorVersion],
     'system/message': [...message, requireStep],
     'todo/write': [requireData, checkTodos],
     'tool/call': [requireData, requireStep, startCall],
@@ -69,3 +73,14 @@ export const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
     'user/message': [...message, checkCheckpoint, rememberPrompt],
   }),
 );
+
+/** Every check that an event of this type must pass in this log. */
+export function checksFor(log: LogState, type: string): readonly Check[] {
+  if (!log.eventTypes.has(type)) return [checkUnknownType, checkLogOnly];
+  return [
+    ...(log.hostEventTypes?.has(type) === false ? [checkUnknownType] : []),
+    ...(SURFACE_ROLES.has(type) ? [] : [checkLogOnly]),
+    ...(CHECKS_BY_TYPE.get(type) ?? []),
+    ...exactPayloadChecks(log.format, type),
+  ];
+}

@@ -1,7 +1,7 @@
 import { NEWEST_FORMAT, SINCE } from '../formats.ts';
 import { fieldsOf, quote } from '../json.ts';
 import { anything, closed, count, integer, oneOf, text } from '../shape.ts';
-import type { LoggedEvent, LogState } from './log-state.ts';
+import type { Check, LoggedEvent, LogState } from './log-state.ts';
 
 const envelope = closed(
   { type: text, seq: count, time: integer, data: anything },
@@ -22,12 +22,10 @@ export function admitEnvelope(log: LogState, value: unknown): value is LoggedEve
   return false;
 }
 
-/** Judges the event's type. False if the kit does not know it, and so has no other rules for it. */
-export function admitType(log: LogState, { type, ignorable }: LoggedEvent): boolean {
+/** For a type that the kit or the named host does not know. */
+export const checkUnknownType: Check = (log, _data, { type, ignorable }) => {
   const isKnown = log.eventTypes.has(type);
   const isKnownToHost = log.hostEventTypes?.has(type) ?? isKnown;
-  if (isKnown && isKnownToHost) return true;
-
   const subject = `The event type ${quote(type)}`;
   const isRetired = log.retiredTypes.has(type);
   // Format 0 hosts name their two retired types, and refuse them before they look at `ignorable`.
@@ -41,5 +39,4 @@ export function admitType(log: LogState, { type, ignorable }: LoggedEvent): bool
   } else if (!isKnown && log.format < SINCE.systemHead) {
     log.report('event/type', `${subject} is unknown to the migration, even if marked ignorable.`, log.format + 1);
   }
-  return isKnown;
-}
+};

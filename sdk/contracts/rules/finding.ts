@@ -6,6 +6,8 @@ export const EVENT_RULES = {
   'event/envelope': 'Write events with session.append, which builds the envelope.',
   'event/type': 'Append only event types that the host defines. Keep plugin state in a store keyed by message id.',
   'event/payload': 'Write exactly the fields that the host defines. Keep plugin state in a store keyed by message id.',
+  'event/subagent-version':
+    'No plugin is at fault: DSH 0.1.0 writes this itself. Export the session before you upgrade.',
   'event/value': 'Give the field the type that the host writes, or use the host service that owns this event.',
   'message/identity': 'Give the message an id, the role of its event type, a list of blocks and a source with a kind.',
   'message/source':

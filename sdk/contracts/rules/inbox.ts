@@ -1,31 +1,37 @@
 import { SINCE } from '../formats.ts';
 import { fieldsOf, itemsOf, quote } from '../json.ts';
-import { count, listOf, nullOr, oneOf, open, record } from '../shape.ts';
+import { count, nullOr, oneOf, open, satisfying } from '../shape.ts';
 import { Cursor, type Check, type LogState } from './log-state.ts';
 
+// The host spreads this value and reads each id, and asks no more of it. The payload rule does.
+const spreadable = satisfying(
+  (value) => typeof value === 'string' || (Array.isArray(value) && !value.includes(null)),
+  'a list of messages',
+);
 const splice = open(
-  { target: oneOf('next-turn', 'next-step'), start: count, inserted: listOf(record) },
+  { target: oneOf('next-turn', 'next-step'), start: count, inserted: spreadable },
   { removedCount: nullOr(count) },
 );
 
 interface Splice {
-  target: string;
+  target: keyof Cursor['inbox'];
   start: number;
   removedCount?: number | null;
-  inserted: unknown[];
+  inserted: Iterable<unknown>;
 }
 
 /** Applies a splice to the ids of the queued messages, or says why the host cannot. */
 function applySplice({ cursor }: LogState, { target, start, removedCount, inserted }: Splice): string | undefined {
-  const queue = cursor.inbox[target] ?? [];
+  const queue = cursor.inbox[target];
   const end = start + (removedCount ?? 0);
   if (end > queue.length) return ` reaches position ${end} of a queue of ${queue.length}`;
-  const ids = inserted.map((message) => fieldsOf(message).id);
-  const inbox = { ...cursor.inbox, [target]: queue.slice(0, start).concat(ids, queue.slice(end)) };
+  const ids = [...inserted].map((message) => fieldsOf(message).id);
+  const inbox = { ...cursor.inbox };
+  inbox[target] = queue.toSpliced(start, end - start, ...ids);
   cursor.inbox = inbox;
-  if (ids.length === 0) return undefined;
-  const queued = Object.values(inbox).flat();
-  return new Set(queued).size === queued.length ? undefined : ` queues a message id twice: ${quote(ids)}`;
+  const queued = [...inbox['next-turn'], ...inbox['next-step']];
+  const hasRepeat = ids.length > 0 && queued.length > 1 && new Set(queued).size < queued.length;
+  return hasRepeat ? ` queues a message id twice: ${quote(ids)}` : undefined;
 }
 
 /** The host replays these splices to resume a session. A fork starts with an empty queue. */

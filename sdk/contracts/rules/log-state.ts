@@ -66,7 +66,7 @@ export class Cursor {
   attemptFinished = false;
   systemHead: number | undefined;
   isForkMarked = false;
-  inbox: Readonly<Record<string, readonly unknown[]>> = { 'next-turn': [], 'next-step': [] };
+  inbox: Readonly<Record<'next-turn' | 'next-step', readonly unknown[]>> = { 'next-turn': [], 'next-step': [] };
 }
 
 /** The plugin that an event names as its writer, in its source or its type. */

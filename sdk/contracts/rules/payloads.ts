@@ -1,4 +1,5 @@
 import { SINCE } from '../formats.ts';
+import { quote } from '../json.ts';
 import {
   anything,
   closed,
@@ -13,7 +14,6 @@ import {
   oneOf,
   positive,
   record,
-  satisfying,
   tagged,
   text,
 } from '../shape.ts';
@@ -112,7 +112,7 @@ const FORMAT_0: Fields = {
   'step/start': closed(step),
   'subagent/descriptor': closed(
     {
-      version: satisfying((version) => version === 3, '3 (the host 0.1.0-rc.8 itself writes 2)'),
+      version: count,
       mode: oneOf('one-shot', 'continuable'),
       provider: name,
     },
@@ -155,9 +155,20 @@ const FORMAT_2: Fields = {
 };
 
 /** Migrations out of formats 0 to 2 take each payload only in its exact form. From format 3 payloads are open. */
-export const checkExactPayload: Check = (log, _data, event) => {
-  if (log.format >= SINCE.systemHead) return;
-  const shapes = log.format < SINCE.embeddedStreams ? FORMAT_0 : FORMAT_2;
-  const problem = shapes[event.type]?.(event.data);
-  if (problem !== undefined) log.report('event/payload', `In ${event.type}, data${problem}.`, log.format + 1);
+export function exactPayloadChecks(format: number, type: string): Check[] {
+  const shape = (format < SINCE.embeddedStreams ? FORMAT_0 : FORMAT_2)[type];
+  if (format >= SINCE.systemHead || !shape) return [];
+  const check: Check = (log, _data, event) => {
+    const problem = shape(event.data);
+    // An event that its own host refuses never reaches a migration.
+    if (problem === undefined || log.findings.some((finding) => finding.refusedBy === 'host')) return;
+    log.report('event/payload', `In ${type}, data${problem}.`, format + 1);
+  };
+  return [check];
+}
+
+export const checkDescriptorVersion: Check = (log, { version }) => {
+  if (version === 3 || log.format >= SINCE.systemHead) return;
+  const message = `The subagent/descriptor has version ${quote(version)}, and the migration takes only version 3.`;
+  log.report('event/subagent-version', message, log.format + 1);
 };

@@ -1,13 +1,10 @@
-import { SURFACE_ROLES } from '../current-event.ts';
 import { isKnownFormat, NEWEST_FORMAT, SINCE } from '../formats.ts';
 import { fieldsOf, quote } from '../json.ts';
 import { KitError } from '../kit-error.ts';
-import { CHECKS_BY_TYPE } from './checks-by-type.ts';
-import { admitEnvelope, admitType } from './envelope.ts';
+import { checksFor } from './checks-by-type.ts';
+import { admitEnvelope } from './envelope.ts';
 import type { SessionFinding } from './finding.ts';
-import { Cursor, LogState, type RulesHeader } from './log-state.ts';
-import { checkExactPayload } from './payloads.ts';
-import { checkLogOnly } from './surface-fold.ts';
+import { type Check, Cursor, LogState, type RulesHeader } from './log-state.ts';
 
 /**
  * An event that has not been appended yet, in the spelling of the session's format.
@@ -41,6 +38,7 @@ const NO_FINDINGS: readonly SessionFinding[] = Object.freeze([]);
  */
 export class SessionRules {
   readonly #log: LogState;
+  readonly #checks = new Map<string, readonly Check[]>();
 
   /** `knownEventTypes` is a host's own list. With it, that host decides which event types are unknown. */
   constructor(header: RulesHeader, options: { knownEventTypes?: ReadonlySet<string> } = {}) {
@@ -73,14 +71,8 @@ export class SessionRules {
     const isEvent = admitEnvelope(log, event);
     log.cursor.seq += row?.count ?? 1;
     if (isEvent) {
-      const isKnown = admitType(log, event);
-      if (!isKnown || !SURFACE_ROLES.has(event.type)) checkLogOnly(log, event);
-      if (isKnown) {
-        const data = fieldsOf(event.data);
-        for (const check of CHECKS_BY_TYPE.get(event.type) ?? []) check(log, data, event);
-        // An event that its own host refuses never reaches a migration.
-        if (!log.findings.some((finding) => finding.refusedBy === 'host')) checkExactPayload(log, data, event);
-      }
+      const data = fieldsOf(event.data);
+      for (const check of this.#checksFor(event.type)) check(log, data, event);
     }
     return log.findings.length === 0 ? NO_FINDINGS : log.findings.splice(0);
   }
@@ -116,5 +108,11 @@ export class SessionRules {
     } finally {
       Object.assign(log, { cursor, event, line, findings: [] });
     }
+  }
+
+  #checksFor(type: string): readonly Check[] {
+    let checks = this.#checks.get(type);
+    if (!checks) this.#checks.set(type, (checks = checksFor(this.#log, type)));
+    return checks;
   }
 }

@@ -15,7 +15,7 @@ const replaceOp = closed({ op: oneOf('replace'), startSeq: count, endSeq: count 
 const legacyReplaceOp = closed({ op: oneOf('replace'), start: count, end: count });
 const NO_NODES: readonly SurfaceNode[] = [];
 
-export function checkLogOnly(log: LogState, event: LoggedEvent): void {
+export const checkLogOnly: Check = (log, _data, event) => {
   if (event.surfaceOp === undefined && event.sourceEventSeqs === undefined) return;
   // Newer hosts leave the envelope of an unknown, ignorable event alone.
   if (log.format >= SINCE.systemHead && !log.eventTypes.has(event.type)) return;
@@ -24,7 +24,7 @@ export function checkLogOnly(log: LogState, event: LoggedEvent): void {
     `${quote(event.type)} is no message, but has surfaceOp or sourceEventSeqs.`,
     SINCE.always,
   );
-}
+};
 
 function resultFacts(log: LogState, data: JsonRecord, message: JsonRecord): NodeFacts['result'] {
   const content = log.format < SINCE.toolRole ? { ...resultOf(log, message), content: null } : null;
