@@ -1,7 +1,8 @@
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { registerCleanup } from '../../sdk/tooling/cleanup.ts';
 import { HostFailure } from './host-failure.ts';
+import { killTree } from './kill-tree.ts';
 
 /** DSH gives its own shutdown five seconds. */
 const GRACE_MS = 6000;
@@ -20,20 +21,6 @@ const running = new Set<Child>();
 
 function killRunning(): void {
   for (const child of running) child.kill();
-}
-
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has already gone.
-  }
-}
-
-function killTree(pid: number): void {
-  if (isWindows) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-  // Its group, if it leads one, and itself if it does not.
-  else for (const target of [-pid, pid]) signal(target, 'SIGKILL');
 }
 
 /** A Node process that ends with the kit and takes everything it started with it. */

@@ -1,6 +1,7 @@
 // Loaded with `node --import` ahead of the real `dsh` script. It watches, and adds no row to the host's tree.
 import { syncBuiltinESMExports } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { killTree } from '../kill-tree.ts';
 import { send, settings } from './channel.ts';
 import { importFromHost, type Context, type Cordis } from './cordis.ts';
 import { setLoading } from './drain.ts';
@@ -8,7 +9,7 @@ import { probeMethods } from './methods.ts';
 import type { KitMessage, ProbeMethods } from './protocol.ts';
 import { watchEffects } from './watch-effects.ts';
 import { describeThrown, watchHost, watchUnhandled } from './watch-host.ts';
-import { watchNode } from './watch-node.ts';
+import { runningChildren, watchNode } from './watch-node.ts';
 import { watchTimers } from './watch-timers.ts';
 
 const started = Promise.withResolvers<void>();
@@ -53,7 +54,9 @@ process.on('message', (message: KitMessage) => {
   else void answer(message);
 });
 // The kit was killed, so nobody else will end this process or its group.
-process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL'));
+process.on('disconnect', () => {
+  for (const pid of [...runningChildren, process.pid]) killTree(pid);
+});
 
 const cordis = await importFromHost<Cordis>('@deepseek-ai/cordis');
 watchUnhandled();

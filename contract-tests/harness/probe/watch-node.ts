@@ -15,6 +15,9 @@ const NODE_ITSELF = /^node:/;
 /** Sockets opened through `http` or `fetch` belong to Node's keep-alive pools, which close them. */
 const RAW_SOCKETS = /^node:(net|_?tls|internal\/tls)/;
 
+/** The ids of the children that this process has started and that have not ended. */
+export const runningChildren = new Set<number>();
+
 function recordUntil(emitter: EventEmitter, end: string, kind: ResourceKind, label: string, caller: Caller): void {
   let open = true;
   emitter.once(end, () => {
@@ -38,8 +41,12 @@ function watchChildren(): void {
     const { pid } = child;
     if (pid === undefined) return;
     // The kit ends these with the host, since a detached child is outside the host's process group.
+    runningChildren.add(pid);
     send({ type: 'child', pid, running: true });
-    child.once('exit', () => send({ type: 'child', pid, running: false }));
+    child.once('exit', () => {
+      runningChildren.delete(pid);
+      send({ type: 'child', pid, running: false });
+    });
     if (!calledThrough(caller, NODE_ITSELF)) return;
     const isAlive = (): boolean => child.exitCode === null && child.signalCode === null;
     record({ kind: 'child process', label: child.spawnargs.join(' '), caller, isAlive });
