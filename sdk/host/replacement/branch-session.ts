@@ -32,15 +32,23 @@ export async function branchSession(
     throw new ContextError('bad-plan', `A branch starts after a finished turn, and seq ${beforeSeq} does not.`);
   }
 
+  if (format >= SINCE.toolRole) {
+    const forking = service(ctx, 'sessionController').fork({ sessionId, atSeq: beforeSeq - 1 });
+    return (await askHost('create the branch', forking)).sessionId;
+  }
   // Before format 4 the host's own fork runs on to the next turn, and so would take the replacement along.
-  const forking =
-    format < SINCE.toolRole
-      ? copyPrefix(ctx, { meta, events: seed })
-      : service(ctx, 'sessionController').fork({ sessionId, atSeq: beforeSeq - 1 });
-  return (await askHost('create the branch', forking)).sessionId;
+  const branchId = await askHost('create the branch', storeFork(ctx, { meta, events: seed }));
+  try {
+    await askHost('list it', joinWorkspaceOf(ctx, sessionId, branchId));
+    await wakeAgent(ctx, branchId);
+    return branchId;
+  } catch (cause) {
+    const { code, reason } = cause as ContextError;
+    throw new ContextError(code, `The branch ${branchId} was saved. ${reason}`, { cause, written: 'part' });
+  }
 }
 
-async function copyPrefix(ctx: SessionContext, { meta, events }: StoredSession): Promise<{ sessionId: string }> {
+async function storeFork(ctx: SessionContext, { meta, events }: StoredSession): Promise<string> {
   const sessionId = `session-${randomUUID()}`;
   const { cwd, agentPreset } = meta;
   const lineage = { parentSession: meta.id, ...(cwd && { cwd }), ...(agentPreset && { agentPreset }) };
@@ -56,8 +64,10 @@ async function copyPrefix(ctx: SessionContext, { meta, events }: StoredSession):
   } finally {
     await scribe.dispose();
   }
+  return sessionId;
+}
+
+async function joinWorkspaceOf(ctx: SessionContext, sourceId: string, branchId: string): Promise<void> {
   const workspaces = findService(ctx, 'workspaceRegistry')?.list();
-  await workspaces?.find(({ sessionIds }) => sessionIds.includes(meta.id))?.attachSession(sessionId);
-  await wakeAgent(ctx, sessionId);
-  return { sessionId };
+  await workspaces?.find(({ sessionIds }) => sessionIds.includes(sourceId))?.attachSession(branchId);
 }

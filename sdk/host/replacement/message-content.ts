@@ -20,7 +20,12 @@ export function toBlocks(content: MessageContent, field: string): ContentBlock[]
   if (blocks.every((block) => isBlock(block, 'text') && block.text.trim() === '')) {
     throw new ContextError('blank-content', `\`${field}\` is blank, and model APIs refuse an empty message.`);
   }
-  return JSON.parse(JSON.stringify(blocks)) as ContentBlock[];
+  return JSON.parse(JSON.stringify(blocks), wellFormed) as ContentBlock[];
+}
+
+/** Cutting text to a length can leave half an emoji, which is no Unicode and would be in every later request. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : value;
 }
 
 function isUserBlock(block: unknown): block is ContentBlock {

@@ -83,6 +83,14 @@ describe('on a stand-in for format 4', () => {
     expect(findingsIn(batched)).toEqual([]);
   });
 
+  it('mends half an emoji, and leaves all other text exact', async () => {
+    const host = standInHost(4);
+    await replace(host, { content: '\uFEFF 好\r\n😀😀'.slice(0, -1) });
+    expect(host.session.snapshotEvents().at(-1)!.data.content).toEqual([
+      { type: 'text', text: '\uFEFF 好\r\n😀\uFFFD' },
+    ]);
+  });
+
   it('never replaces a system message', async () => {
     const host = standInHost(4);
     await expectRefusal(host, () => replace(host, { from: 'head', to: 'head' }), 'bad-plan', 'System');

@@ -280,6 +280,7 @@ describe('branchSession', () => {
     expect(await nextRequest(new LiveEditor(host, branch))).toEqual(['Q1', 'A1', 'Q2', 'A2', 'next']);
     expect(branch.requests[0]!.tools).toEqual(session.requests[0]!.tools);
     expect(branch.requests[0]!.system).toEqual(session.requests[0]!.system);
+    expect(await host.evaluate((ctx) => ctx.workspaceRegistry.list()[0].sessionIds)).toContain(branchId);
     await host.enable('context-editor');
   });
 });
