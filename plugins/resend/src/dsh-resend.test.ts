@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type StartedHost, startHost } from 'dsh-plugin-kit/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { Chat, post, RESEND_PLUGIN } from '../test-support/chat.ts';
+import { Chat, post, RESEND_PLUGIN } from './test-support/chat.ts';
 
-// A stand-in for dsh-resend 0.2.0, which runs only on format 4. Like it, it fails if its route is taken. It starts
-// late, so that the route is free when our plugin looks.
+// A stand-in for dsh-resend 0.2.0, which runs only on format 4. Like it, it fails if its route is taken. It waits
+// for our plugin, so that the route is free when that looks.
 const STAND_IN = {
   'package.json': JSON.stringify({
     name: 'dsh-resend',
@@ -18,7 +18,10 @@ const STAND_IN = {
   'cordis.patch.yml': '- insert: [{ id: dsh-resend, name: dsh-resend }]',
   'index.js': `export const inject = ['webServer', 'connection'];
     export const apply = async (ctx) => {
-      await new Promise((resolve) => setTimeout(resolve, 200));
+      const isOursActive = () =>
+        [...ctx.get('loader').entries()].some((row) => row.options.name === 'dsh-kit-resend' && row.fiber?.state === 2);
+      do await new Promise((resolve) => setTimeout(resolve, 50));
+      while (!isOursActive());
       const handler = (request, response) => response.end('"dsh-resend"');
       ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: '/api/plugins/resend', handler }));
     };`,
