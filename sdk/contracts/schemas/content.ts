@@ -1,14 +1,28 @@
 import * as Type from 'typebox';
 
 /**
+ * The schema of {@link TextBlock}.
+ *
+ * @example
+ * if (Check(TextBlockSchema, value)) use(value);
+ */
+export const TextBlockSchema = Type.Object({ type: Type.Literal('text'), text: Type.String() });
+
+/**
  * Text that the model reads or wrote.
  *
  * @example
  * const block: TextBlock = { type: 'text', text: 'Hello' };
  */
-export const TextBlockSchema = Type.Object({ type: Type.Literal('text'), text: Type.String() });
-/** A value of {@link TextBlockSchema}. */
 export type TextBlock = Type.Static<typeof TextBlockSchema>;
+
+/**
+ * The schema of {@link ReasoningBlock}.
+ *
+ * @example
+ * if (Check(ReasoningBlockSchema, value)) use(value);
+ */
+export const ReasoningBlockSchema = Type.Object({ type: Type.Literal('reasoning'), text: Type.String() });
 
 /**
  * The model's thinking.
@@ -16,8 +30,6 @@ export type TextBlock = Type.Static<typeof TextBlockSchema>;
  * @example
  * const block: ReasoningBlock = { type: 'reasoning', text: 'The file comes first.' };
  */
-export const ReasoningBlockSchema = Type.Object({ type: Type.Literal('reasoning'), text: Type.String() });
-/** A value of {@link ReasoningBlockSchema}. */
 export type ReasoningBlock = Type.Static<typeof ReasoningBlockSchema>;
 
 const attachment = {
@@ -27,13 +39,10 @@ const attachment = {
 };
 
 /**
- * An image, by reference to the host's attachment store.
+ * The schema of {@link ImageBlock}.
  *
  * @example
- * const block: ImageBlock = {
- *   type: 'image',
- *   attachment: { attachmentId: 'sha256:9f…', mediaType: 'image/png', bytes: 69, width: 1, height: 1 },
- * };
+ * if (Check(ImageBlockSchema, value)) use(value);
  */
 export const ImageBlockSchema = Type.Object({
   type: Type.Literal('image'),
@@ -44,8 +53,25 @@ export const ImageBlockSchema = Type.Object({
     height: Type.Integer({ minimum: 1 }),
   }),
 });
-/** A value of {@link ImageBlockSchema}. */
+
+/**
+ * An image, by reference to the host's attachment store.
+ *
+ * @example
+ * const block: ImageBlock = {
+ *   type: 'image',
+ *   attachment: { attachmentId: 'sha256:9f…', mediaType: 'image/png', bytes: 69, width: 1, height: 1 },
+ * };
+ */
 export type ImageBlock = Type.Static<typeof ImageBlockSchema>;
+
+/**
+ * The schema of {@link FileBlock}.
+ *
+ * @example
+ * if (Check(FileBlockSchema, value)) use(value);
+ */
+export const FileBlockSchema = Type.Object({ type: Type.Literal('file'), attachment: Type.Object(attachment) });
 
 /**
  * An attached file, from format 2.
@@ -53,15 +79,13 @@ export type ImageBlock = Type.Static<typeof ImageBlockSchema>;
  * @example
  * const block: FileBlock = { type: 'file', attachment: { attachmentId: 'sha256:9f…', name: 'a.pdf', bytes: 512 } };
  */
-export const FileBlockSchema = Type.Object({ type: Type.Literal('file'), attachment: Type.Object(attachment) });
-/** A value of {@link FileBlockSchema}. */
 export type FileBlock = Type.Static<typeof FileBlockSchema>;
 
 /**
- * A call that the model asks for. `arguments` is the JSON text as the model wrote it, which need not parse.
+ * The schema of {@link ToolCallBlock}.
  *
  * @example
- * const block: ToolCallBlock = { type: 'tool-call', id: 'call_1', name: 'bash', arguments: '{"command":"ls"}' };
+ * if (Check(ToolCallBlockSchema, value)) use(value);
  */
 export const ToolCallBlockSchema = Type.Object({
   type: Type.Literal('tool-call'),
@@ -69,7 +93,13 @@ export const ToolCallBlockSchema = Type.Object({
   name: Type.String(),
   arguments: Type.String(),
 });
-/** A value of {@link ToolCallBlockSchema}. */
+
+/**
+ * A call that the model asks for. `arguments` is the JSON text as the model wrote it, which need not parse.
+ *
+ * @example
+ * const block: ToolCallBlock = { type: 'tool-call', id: 'call_1', name: 'bash', arguments: '{"command":"ls"}' };
+ */
 export type ToolCallBlock = Type.Static<typeof ToolCallBlockSchema>;
 
 const knownBlocks = [
@@ -80,7 +110,12 @@ const knownBlocks = [
   ToolCallBlockSchema,
 ] as const;
 
-/** A block of a type that the kit does not know, such as format 4's `tool-addition`. */
+/**
+ * A block of a type that the kit does not know, such as format 4's `tool-addition`.
+ *
+ * @example
+ * const block: OtherBlock = { type: 'tool-addition', toolName: 'ping' };
+ */
 export interface OtherBlock {
   type: string;
   [key: string]: unknown;
@@ -99,14 +134,25 @@ const OtherBlockSchema = Type.Unsafe<OtherBlock>({
 });
 
 /**
+ * The schema of {@link ContentBlock}.
+ *
+ * @example
+ * if (Check(ContentBlockSchema, value)) use(value);
+ */
+export const ContentBlockSchema = Type.Union([...knownBlocks, OtherBlockSchema]);
+
+/**
  * One part of a message. The set is open: narrow it with `isBlock`.
  *
  * @example
  * const content: ContentBlock[] = [{ type: 'text', text: 'Hello' }];
  */
-export const ContentBlockSchema = Type.Union([...knownBlocks, OtherBlockSchema]);
-/** A value of {@link ContentBlockSchema}. */
 export type ContentBlock = Type.Static<typeof ContentBlockSchema>;
 
-/** The blocks whose fields the kit knows. */
+/**
+ * The blocks whose fields the kit knows.
+ *
+ * @example
+ * const types: KnownBlock['type'][] = ['text', 'image'];
+ */
 export type KnownBlock = Type.Static<(typeof knownBlocks)[number]>;

@@ -4,24 +4,30 @@ import { ContentBlockSchema } from './content.ts';
 const Name = Type.String({ minLength: 1 });
 
 /**
- * The source of a prompt that a person wrote. No other kind marks one.
+ * The schema of {@link UserSource}.
  *
  * @example
- * const source: UserSource = { kind: 'user' };
+ * if (Check(UserSourceSchema, value)) use(value);
  */
 export const UserSourceSchema = Type.Object({
   kind: Type.Literal('user'),
   rpcId: Type.Optional(Type.String()),
   clientTimeZone: Type.Optional(Type.String()),
 });
-/** A value of {@link UserSourceSchema}. */
+
+/**
+ * The source of a prompt that a person wrote. No other kind marks one.
+ *
+ * @example
+ * const source: UserSource = { kind: 'user' };
+ */
 export type UserSource = Type.Static<typeof UserSourceSchema>;
 
 /**
- * The source of a model's reply.
+ * The schema of {@link ModelSource}.
  *
  * @example
- * const source: ModelSource = { kind: 'model', provider: 'deepseek-official', model: 'deepseek-v4-flash' };
+ * if (Check(ModelSourceSchema, value)) use(value);
  */
 export const ModelSourceSchema = Type.Object({
   kind: Type.Literal('model'),
@@ -29,8 +35,22 @@ export const ModelSourceSchema = Type.Object({
   model: Name,
   replayState: Type.Optional(Type.Unknown()),
 });
-/** A value of {@link ModelSourceSchema}. */
+
+/**
+ * The source of a model's reply.
+ *
+ * @example
+ * const source: ModelSource = { kind: 'model', provider: 'deepseek-official', model: 'deepseek-v4-flash' };
+ */
 export type ModelSource = Type.Static<typeof ModelSourceSchema>;
+
+/**
+ * The schema of {@link ToolSource}.
+ *
+ * @example
+ * if (Check(ToolSourceSchema, value)) use(value);
+ */
+export const ToolSourceSchema = Type.Object({ kind: Type.Literal('tool'), callId: Name });
 
 /**
  * The source of a tool result.
@@ -38,11 +58,14 @@ export type ModelSource = Type.Static<typeof ModelSourceSchema>;
  * @example
  * const source: ToolSource = { kind: 'tool', callId: 'call_1' };
  */
-export const ToolSourceSchema = Type.Object({ kind: Type.Literal('tool'), callId: Name });
-/** A value of {@link ToolSourceSchema}. */
 export type ToolSource = Type.Static<typeof ToolSourceSchema>;
 
-/** Any other producer, such as `system-prompt`, `compact-checkpoint` or `plugin:<name>`. */
+/**
+ * Any other producer, such as `system-prompt`, `compact-checkpoint` or `plugin:<name>`.
+ *
+ * @example
+ * const source: ProducerSource = { kind: 'plugin:my-plugin', form: 'notice', summary: 'Saved' };
+ */
 export interface ProducerSource {
   kind: string;
   [key: string]: unknown;
@@ -56,10 +79,10 @@ const ProducerSourceSchema = Type.Unsafe<ProducerSource>({
 });
 
 /**
- * Who produced a message. The set is open.
+ * The schema of {@link MessageSource}.
  *
  * @example
- * const source: MessageSource = { kind: 'plugin:my-plugin' };
+ * if (Check(MessageSourceSchema, value)) use(value);
  */
 export const MessageSourceSchema = Type.Union([
   UserSourceSchema,
@@ -67,10 +90,24 @@ export const MessageSourceSchema = Type.Union([
   ToolSourceSchema,
   ProducerSourceSchema,
 ]);
-/** A value of {@link MessageSourceSchema}. */
+
+/**
+ * Who produced a message. The set is open.
+ *
+ * @example
+ * const source: MessageSource = { kind: 'plugin:my-plugin' };
+ */
 export type MessageSource = Type.Static<typeof MessageSourceSchema>;
 
 const message = { id: Name, content: Type.Array(ContentBlockSchema), source: MessageSourceSchema };
+
+/**
+ * The schema of {@link UserMessage}.
+ *
+ * @example
+ * if (Check(UserMessageSchema, value)) use(value);
+ */
+export const UserMessageSchema = Type.Object({ ...message, role: Type.Literal('user') });
 
 /**
  * A prompt, injected context or the carrier of a replacement. It is the whole `data` of `user/message`.
@@ -78,9 +115,19 @@ const message = { id: Name, content: Type.Array(ContentBlockSchema), source: Mes
  * @example
  * const prompt: UserMessage = { id: 'm1', role: 'user', content: [{ type: 'text', text: 'Hi' }], source: { kind: 'user' } };
  */
-export const UserMessageSchema = Type.Object({ ...message, role: Type.Literal('user') });
-/** A value of {@link UserMessageSchema}. */
 export type UserMessage = Type.Static<typeof UserMessageSchema>;
+
+/**
+ * The schema of {@link AssistantMessage}.
+ *
+ * @example
+ * if (Check(AssistantMessageSchema, value)) use(value);
+ */
+export const AssistantMessageSchema = Type.Object({
+  ...message,
+  role: Type.Literal('assistant'),
+  source: ModelSourceSchema,
+});
 
 /**
  * A model's reply.
@@ -88,19 +135,13 @@ export type UserMessage = Type.Static<typeof UserMessageSchema>;
  * @example
  * const calls = (reply: AssistantMessage) => reply.content.filter((block) => isBlock(block, 'tool-call'));
  */
-export const AssistantMessageSchema = Type.Object({
-  ...message,
-  role: Type.Literal('assistant'),
-  source: ModelSourceSchema,
-});
-/** A value of {@link AssistantMessageSchema}. */
 export type AssistantMessage = Type.Static<typeof AssistantMessageSchema>;
 
 /**
- * A tool's result. Formats 0 to 3 store it as a `tool-result` block in a user message; `toCurrentEvent` unwraps it.
+ * The schema of {@link ToolMessage}.
  *
  * @example
- * const failed = (result: ToolMessage) => result.isError === true;
+ * if (Check(ToolMessageSchema, value)) use(value);
  */
 export const ToolMessageSchema = Type.Object({
   ...message,
@@ -109,8 +150,25 @@ export const ToolMessageSchema = Type.Object({
   toolCallId: Name,
   isError: Type.Optional(Type.Boolean()),
 });
-/** A value of {@link ToolMessageSchema}. */
+
+/**
+ * A tool's result. Formats 0 to 3 store it as a `tool-result` block in a user message; `toCurrentEvent` unwraps it.
+ *
+ * @example
+ * const failed = (result: ToolMessage) => result.isError === true;
+ */
 export type ToolMessage = Type.Static<typeof ToolMessageSchema>;
+
+/**
+ * The schema of {@link StateMessage}.
+ *
+ * @example
+ * if (Check(StateMessageSchema, value)) use(value);
+ */
+export const StateMessageSchema = Type.Object({
+  ...message,
+  role: Type.Union([Type.Literal('system'), Type.Literal('developer')]),
+});
 
 /**
  * The system prompt (from format 3), or a change to the model's tools (from format 4).
@@ -118,18 +176,13 @@ export type ToolMessage = Type.Static<typeof ToolMessageSchema>;
  * @example
  * const isPrompt = (state: StateMessage) => state.role === 'system';
  */
-export const StateMessageSchema = Type.Object({
-  ...message,
-  role: Type.Union([Type.Literal('system'), Type.Literal('developer')]),
-});
-/** A value of {@link StateMessageSchema}. */
 export type StateMessage = Type.Static<typeof StateMessageSchema>;
 
 /**
- * Any message that the model sees, in the terms of format 4.
+ * The schema of {@link Message}.
  *
  * @example
- * const isHuman = (message: Message) => message.source.kind === 'user';
+ * if (Check(MessageSchema, value)) use(value);
  */
 export const MessageSchema = Type.Union([
   UserMessageSchema,
@@ -137,5 +190,11 @@ export const MessageSchema = Type.Union([
   ToolMessageSchema,
   StateMessageSchema,
 ]);
-/** A value of {@link MessageSchema}. */
+
+/**
+ * Any message that the model sees, in the terms of format 4.
+ *
+ * @example
+ * const isHuman = (message: Message) => message.source.kind === 'user';
+ */
 export type Message = Type.Static<typeof MessageSchema>;

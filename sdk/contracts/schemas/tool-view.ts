@@ -5,26 +5,32 @@ const OptionalText = Type.Optional(Type.String());
 const OptionalContent = Type.Optional(Type.Array(ContentBlockSchema));
 
 /**
- * One hunk or one whole file. `oldText` is `null` where there was no earlier text.
+ * The schema of {@link FileDiff}.
  *
  * @example
- * const diff: FileDiff = { path: 'a.txt', oldText: 'one\n', newText: 'two\n' };
+ * if (Check(FileDiffSchema, value)) use(value);
  */
 export const FileDiffSchema = Type.Object({
   path: Type.String(),
   oldText: Type.Union([Type.String(), Type.Null()]),
   newText: Type.String(),
 });
-/** A value of {@link FileDiffSchema}. */
+
+/**
+ * One hunk or one whole file. `oldText` is `null` where there was no earlier text.
+ *
+ * @example
+ * const diff: FileDiff = { path: 'a.txt', oldText: 'one\n', newText: 'two\n' };
+ */
 export type FileDiff = Type.Static<typeof FileDiffSchema>;
 
 const Locations = Type.Optional(Type.Array(Type.Object({ path: Type.String(), line: Type.Optional(Type.Number()) })));
 
 /**
- * The card of a call that is still running.
+ * The schema of {@link ToolCallView}.
  *
  * @example
- * const view: ToolCallView = { card: 'terminal', title: 'npm test', cwd: '/srv/app' };
+ * if (Check(ToolCallViewSchema, value)) use(value);
  */
 export const ToolCallViewSchema = Type.Union([
   Type.Object({
@@ -43,17 +49,23 @@ export const ToolCallViewSchema = Type.Union([
     locations: Locations,
   }),
 ]);
-/** A value of {@link ToolCallViewSchema}. */
+
+/**
+ * The card of a call that is still running.
+ *
+ * @example
+ * const view: ToolCallView = { card: 'terminal', title: 'npm test', cwd: '/srv/app' };
+ */
 export type ToolCallView = Type.Static<typeof ToolCallViewSchema>;
 
 const search = { card: Type.Literal('search'), title: OptionalText, truncated: Type.Boolean(), total: Type.Number() };
 const web = { card: Type.Literal('web'), title: OptionalText, truncated: Type.Boolean() };
 
 /**
- * The card of a settled call.
+ * The schema of {@link ToolResultView}.
  *
  * @example
- * const view: ToolResultView = { card: 'terminal', output: 'ok\n', exitCode: 0 };
+ * if (Check(ToolResultViewSchema, value)) use(value);
  */
 export const ToolResultViewSchema = Type.Union([
   Type.Object({ card: Type.Literal('generic'), title: OptionalText, content: OptionalContent }),
@@ -96,7 +108,13 @@ export const ToolResultViewSchema = Type.Union([
   }),
   Type.Object({ ...web, kind: Type.Literal('fetch'), url: Type.String(), statusCode: Type.Number() }),
 ]);
-/** A value of {@link ToolResultViewSchema}. */
+
+/**
+ * The card of a settled call.
+ *
+ * @example
+ * const view: ToolResultView = { card: 'terminal', output: 'ok\n', exitCode: 0 };
+ */
 export type ToolResultView = Type.Static<typeof ToolResultViewSchema>;
 
 /**
