@@ -1,14 +1,9 @@
-// Log text is written by models, tools and plugins. On a terminal it must stay text.
+import { printable } from './printable.ts';
 
-const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
-
-function visible(control: string): string {
-  return control === '\t' ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-/** One line, with escape sequences, line breaks and direction overrides spelled out. */
+/** Any value from a log as one line, with its control characters and line breaks spelled out. */
 export function inert(value: unknown): string {
-  return (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')).replace(CONTROLS, visible);
+  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  return printable(text).replaceAll('\n', '\\n');
 }
 
 /** The lines of a text, each {@link inert}. A final line break adds no line. */

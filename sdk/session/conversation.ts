@@ -9,7 +9,7 @@ import type { Message } from '../contracts/schemas/message.ts';
 import type { ToolResultView } from '../contracts/schemas/tool-view.ts';
 import { resolveToolView } from '../contracts/tool-views/resolve-tool-view.ts';
 import { type StoredHeader, toCurrentHeader } from './header.ts';
-import { LogFault } from './log-fault.ts';
+import { LogFault, namingFile } from './log-fault.ts';
 import { LogFile } from './log-file.ts';
 
 /**
@@ -107,7 +107,7 @@ export async function readConversation(path: string): Promise<Conversation> {
       }
     }
   } catch (thrown) {
-    if (!(thrown instanceof LogFault) || !file.header) throw thrown;
+    if (!(thrown instanceof LogFault) || !file.header) throw namingFile(thrown, path);
   }
   return { header: toCurrentHeader(file.header as StoredHeader), entries: fold.entries() };
 }

@@ -7,6 +7,9 @@ export const MAX_LINE_BYTES = 64 * MEBIBYTE;
 /** Each stored range costs a few bytes, but can stand for every earlier event. */
 export const MAX_RANGE_MEMBERS = 50_000_000;
 
+/** A crash tears one write, so far more lines after a bad row are no torn tail. */
+export const MAX_DROPPED_LINES = 100_000;
+
 /** Real logs shrink 5 to 50 times. */
 export function maxDecompressedBytes(fileBytes: number): number {
   return 2 * MAX_LINE_BYTES + 500 * fileBytes;

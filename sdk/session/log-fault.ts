@@ -21,3 +21,9 @@ export class LogFault extends KitError {
     return { rule, severity: 'error', ...refusal, ...(line === undefined ? {} : { line }), message, fix };
   }
 }
+
+/** For callers that throw a fault, where no report says which file it is in. */
+export function namingFile(thrown: unknown, path: string): unknown {
+  if (!(thrown instanceof LogFault)) return thrown;
+  return new KitError(thrown.blame, `${path}: ${thrown.message}`, thrown.fix, { cause: thrown });
+}

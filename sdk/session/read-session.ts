@@ -1,16 +1,10 @@
 import { toCurrentEvent } from '../contracts/current-event.ts';
-import { KitError } from '../contracts/kit-error.ts';
 import type { SessionEvent } from '../contracts/schemas/event.ts';
 import type { SessionHeader } from '../contracts/schemas/header.ts';
 import { type StoredHeader, toCurrentHeader } from './header.ts';
-import { LogFault } from './log-fault.ts';
+import { namingFile } from './log-fault.ts';
 import { LogFile } from './log-file.ts';
 import { unpack } from './packed-rows.ts';
-
-function namingFile(thrown: unknown, path: string): unknown {
-  if (!(thrown instanceof LogFault)) return thrown;
-  return new KitError(thrown.blame, `${path}: ${thrown.message}`, thrown.fix, { cause: thrown });
-}
 
 /**
  * Streams a log's events in the terms of format 4, whatever its format. Packed rows and citation ranges are

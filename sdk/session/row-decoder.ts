@@ -5,6 +5,7 @@ import { EVENT_RULES, type SessionFinding } from '../contracts/rules/finding.ts'
 import { CitationRanges } from './citation-ranges.ts';
 import { parseLine, snapshotFault, type StoredHeader } from './header.ts';
 import { LegacyEvents, legacyProblem } from './legacy-events.ts';
+import { limitFault, MAX_DROPPED_LINES } from './limits.ts';
 import { LogFault, RESTORE_FIX } from './log-fault.ts';
 import { isPackedType, memberEvent, membersOf, type PackedRow, packedRowProblem } from './packed-rows.ts';
 
@@ -47,6 +48,10 @@ export class RowDecoder {
       const row = this.#toRow(text, line);
       if (typeof row !== 'string') return row;
       this.badRow = { line, problem: row };
+    }
+    if (line - this.badRow.line > MAX_DROPPED_LINES) {
+      const { line: first, problem } = this.badRow;
+      throw limitFault(`Line ${first} ${problem}, and more than ${MAX_DROPPED_LINES} lines follow it.`, first);
     }
     // The host stumbles over a row of `null` wherever it stands.
     const isFinal = sealed || text.trim() === 'null';

@@ -11,7 +11,7 @@ import {
 import { checkUnknownType } from './envelope.ts';
 import { checkSplice, markFork } from './inbox.ts';
 import type { Check, LogState } from './log-state.ts';
-import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges } from './messages.ts';
+import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges, checkUniqueId } from './messages.ts';
 import { checkDescriptorVersion, exactPayloadChecks } from './payloads.ts';
 import {
   checkContextWindow,
@@ -70,7 +70,7 @@ const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
     'tool/result': [...message, settleCall],
     'turn/end': [checkTurnBoundary, requireSettledCalls, endTurn, endAttempt],
     'turn/start': [requireData, checkTurnBoundary, requireSettledCalls, startTurn, clearTodos],
-    'user/message': [...message, checkCheckpoint, rememberPrompt],
+    'user/message': [...message, checkUniqueId, checkCheckpoint, rememberPrompt],
   }),
 );
 

@@ -10,6 +10,8 @@ export const EVENT_RULES = {
     'No plugin is at fault: DSH 0.1.0 writes this itself. Export the session before you upgrade.',
   'event/value': 'Give the field the type that the host writes, or use the host service that owns this event.',
   'message/identity': 'Give the message an id, the role of its event type, a list of blocks and a source with a kind.',
+  'message/repeated-id':
+    'Give each message a new id, such as crypto.randomUUID(), also when it repeats an earlier one.',
   'message/source':
     'Use {kind: "plugin", plugin: <name>} up to format 3 and {kind: "plugin:<name>"} from format 4. The SDK picks for you.',
   'message/content': 'Use well-formed text, image and file blocks. Put tool output in a tool result.',

@@ -1,7 +1,7 @@
 import { SINCE } from '../formats.ts';
 import { fieldsOf, itemsOf, quote } from '../json.ts';
 import { count, nullOr, oneOf, open, satisfying } from '../shape.ts';
-import { Cursor, type Check, type LogState } from './log-state.ts';
+import type { Check, LogState } from './log-state.ts';
 
 // The host spreads this value and reads each id, and asks no more of it. The payload rule does.
 const spreadable = satisfying(
@@ -14,24 +14,23 @@ const splice = open(
 );
 
 interface Splice {
-  target: keyof Cursor['inbox'];
+  target: keyof LogState['inbox'];
   start: number;
   removedCount?: number | null;
   inserted: Iterable<unknown>;
 }
 
 /** Applies a splice to the ids of the queued messages, or says why the host cannot. */
-function applySplice({ cursor }: LogState, { target, start, removedCount, inserted }: Splice): string | undefined {
-  const queue = cursor.inbox[target];
+function applySplice(log: LogState, { target, start, removedCount, inserted }: Splice): string | undefined {
+  const { journal, queuedIds } = log;
+  const queue = log.inbox[target];
   const end = start + (removedCount ?? 0);
   if (end > queue.length) return ` reaches position ${end} of a queue of ${queue.length}`;
   const ids = [...inserted].map((message) => fieldsOf(message).id);
-  const inbox = { ...cursor.inbox };
-  inbox[target] = queue.toSpliced(start, end - start, ...ids);
-  cursor.inbox = inbox;
-  const queued = [...inbox['next-turn'], ...inbox['next-step']];
-  const hasRepeat = ids.length > 0 && queued.length > 1 && new Set(queued).size < queued.length;
-  return hasRepeat ? ` queues a message id twice: ${quote(ids)}` : undefined;
+  for (const id of journal.splice(queue, start, end - start, ids)) journal.set(queuedIds, id, undefined);
+  const expectedSize = queuedIds.size + ids.length;
+  for (const id of ids) journal.set(queuedIds, id, true);
+  return queuedIds.size === expectedSize ? undefined : ` queues a message id twice: ${quote(ids)}`;
 }
 
 /** The host replays these splices to resume a session. A fork starts with an empty queue. */
@@ -51,5 +50,7 @@ export const markFork: Check = (log, data) => {
     log.report('lifecycle/seed', 'The session is no fork, but marks events as inherited.', SINCE.always);
   }
   log.cursor.isForkMarked = true;
-  log.cursor.inbox = new Cursor().inbox;
+  for (const target of ['next-turn', 'next-step'] as const) {
+    applySplice(log, { target, start: 0, removedCount: log.inbox[target].length, inserted: [] });
+  }
 };

@@ -22,6 +22,13 @@ export class Journal {
     list.push(item);
   }
 
+  /** Returns the removed items. */
+  splice<Item>(list: Item[], start: number, count: number, items: Item[]): Item[] {
+    const removed = list.splice(start, count, ...items);
+    this.#undo?.push(() => list.splice(start, items.length, ...removed));
+    return removed;
+  }
+
   /** Runs `work`, then takes back its changes. */
   trial<Result>(work: () => Result): Result {
     const undo: (() => void)[] = [];

@@ -66,7 +66,6 @@ export class Cursor {
   attemptFinished = false;
   systemHead: number | undefined;
   isForkMarked = false;
-  inbox: Readonly<Record<'next-turn' | 'next-step', readonly unknown[]>> = { 'next-turn': [], 'next-step': [] };
 }
 
 /** The plugin that an event names as its writer, in its source or its type. */
@@ -98,6 +97,11 @@ export class LogState {
   readonly toolCalls = new Map<unknown, { readonly block: JsonRecord; readonly started: boolean }>();
   /** The seqs of the messages that a person wrote. */
   readonly prompts = new Map<unknown, true>();
+  /** The seq of each appended user message, by its id. */
+  readonly userMessages = new Map<unknown, number>();
+  /** The ids of the queued messages, in order and as a set. */
+  readonly inbox: Record<'next-turn' | 'next-step', unknown[]> = { 'next-turn': [], 'next-step': [] };
+  readonly queuedIds = new Map<unknown, true>();
   /** Facts that later events refer to, such as `header 12` or `command c1`. */
   readonly facts = new Map<string, JsonRecord>();
   /** Findings that a later event can still put right, by subject. */

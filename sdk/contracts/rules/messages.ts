@@ -51,6 +51,18 @@ export const checkIdentity: Check = (log, data, event) => {
   }
 };
 
+/** The host loads a repeated id, but its chat keys user rows by id and throws on the second. */
+export const checkUniqueId: Check = (log, { id }, event) => {
+  if (event.surfaceOp !== 'append' || !isName(id)) return;
+  const earlier = log.userMessages.get(id);
+  if (earlier === undefined) log.journal.set(log.userMessages, id, event.seq);
+  else
+    log.report(
+      'message/repeated-id',
+      `The message id ${quote(id)} is already used at seq ${earlier}, which breaks the chat view.`,
+    );
+};
+
 function checkSource(log: LogState, message: JsonRecord): void {
   const { kind, plugin } = fieldsOf(message.source);
   if (log.format < SINCE.systemHead) {
