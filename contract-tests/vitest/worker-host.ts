@@ -1,0 +1,52 @@
+// One host for each worker, lent to one test at a time.
+import { KitError } from '../../sdk/contracts/kit-error.ts';
+import type { SharedHost } from './shared-host.ts';
+import type { ResolvedOptions } from './suite-options.ts';
+
+/** A boot that failed is kept too, so that each test gets its error without another attempt. */
+let current: { key: string; booted: Promise<SharedHost> } | undefined;
+let lent: SharedHost | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+export async function closeWorkerHost(): Promise<void> {
+  const shared = await current?.booted.catch(() => undefined);
+  current = undefined;
+  await shared?.close();
+}
+
+async function hostFor(options: ResolvedOptions): Promise<SharedHost> {
+  const key = JSON.stringify({ ...options, handlers: options.handlers !== undefined });
+  if (current?.key !== key) {
+    // First, because the plugin may listen on a fixed port.
+    await closeWorkerHost();
+    // Loaded late, so that a file whose tests are all filtered out or need no host starts quickly.
+    current = { key, booted: import('./shared-host.ts').then(({ bootSharedHost }) => bootSharedHost(options)) };
+  }
+  return current.booted;
+}
+
+async function lend(options: ResolvedOptions, use: (shared: SharedHost) => Promise<void>): Promise<void> {
+  const shared = await hostFor(options);
+  shared.network.resetHandlers(options.handlers ?? []);
+  lent = shared;
+  try {
+    await use(shared);
+  } finally {
+    lent = undefined;
+    if (shared.isSpoilt || !(await shared.reset())) await closeWorkerHost();
+  }
+}
+
+/** Concurrent tests take turns, since each has the model's script and the workspace to itself. */
+export function borrowWorkerHost(options: ResolvedOptions, use: (shared: SharedHost) => Promise<void>): Promise<void> {
+  const loan = queue.then(() => lend(options, use));
+  queue = loan.catch(() => undefined);
+  return loan;
+}
+
+/** The host of the running test, for a matcher that needs more than it is given. */
+export function borrowedHost(matcher: string): SharedHost {
+  if (lent) return lent;
+  const fix = 'Import "test" from dsh-plugin-kit/vitest, and take "host" or "session" from its argument.';
+  throw new KitError('usage', `${matcher} needs the host fixture.`, fix);
+}
