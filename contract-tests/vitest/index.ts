@@ -4,12 +4,14 @@ import type { RequestMessage } from '../model/model-request.ts';
 import type { Subset } from './matchers/matcher.ts';
 import { toBeValidSession } from './matchers/to-be-valid-session.ts';
 import { toHaveSentToModel } from './matchers/to-have-sent-to-model.ts';
+import { toMatchWireLock } from './matchers/to-match-wire-lock.ts';
 import { toReleaseResources } from './matchers/to-release-resources.ts';
 import { toShowCard } from './matchers/to-show-card.ts';
 import { testWith } from './test-with.ts';
 import { TEST_TIMEOUT_MS } from './time-limit.ts';
 
 export type { OpenPage } from './fixtures/open-page.ts';
+export { type AwkwardSession, awkwardSessions, type Seed } from './fixtures/seed.ts';
 export type { Network } from './network/network.ts';
 export type { SuiteOptions } from './suite-options.ts';
 export { type ContractOptions, testContracts } from './test-contracts.ts';
@@ -45,10 +47,17 @@ declare module 'vitest' {
      * await expect(host).toReleaseResources();
      */
     toReleaseResources(): Promise<void>;
+    /**
+     * A JSON value has the fields and types stored in `__locks__/<name>.json`. A first run outside CI stores them.
+     *
+     * @example
+     * expect(turn.toolResults[0]?.meta).toMatchWireLock('sort-lines-card');
+     */
+    toMatchWireLock(name: string): R;
   }
 }
 
-vitestExpect.extend({ toBeValidSession, toHaveSentToModel, toReleaseResources, toShowCard });
+vitestExpect.extend({ toBeValidSession, toHaveSentToModel, toMatchWireLock, toReleaseResources, toShowCard });
 
 // Without the config helper the limit would be vitest's five seconds, in which no host boots.
 if (inject('dshKit') === undefined) vi.setConfig({ testTimeout: TEST_TIMEOUT_MS, hookTimeout: TEST_TIMEOUT_MS });

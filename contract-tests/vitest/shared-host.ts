@@ -16,6 +16,8 @@ export interface SharedHost {
   /** The plugin under test. */
   plugin: PackedPlugin;
   network: MockNetwork;
+  /** What the host printed and logged before the first test. */
+  bootOutput: string;
   /** Set to have the next test get a new host. */
   isSpoilt?: boolean;
   /** Undoes what a test did. False if that cannot be done, and the next test needs a new host. */
@@ -74,7 +76,14 @@ export async function bootSharedHost(options: ResolvedOptions): Promise<SharedHo
     host = started;
     const statesAtBoot = await rowStates(host, plugins);
     // A test may have removed a plugin or hung the host, and whether that is a failure is for the test to say.
-    return { host, plugin, network, close, reset: () => reset(started, plugins, statesAtBoot).catch(() => false) };
+    return {
+      host,
+      plugin,
+      network,
+      bootOutput: host.journal.transcript,
+      close,
+      reset: () => reset(started, plugins, statesAtBoot).catch(() => false),
+    };
   } catch (thrown) {
     await close();
     throw thrown;

@@ -1,7 +1,8 @@
-import { test } from 'vitest';
+import { assert, test } from 'vitest';
 import type { TestOptions } from '../checks/test-plugins.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
 import { renderTerminal } from '../report/terminal.ts';
+import { rethrowWithFix } from './explain-error.ts';
 import { MockNetwork } from './network/network.ts';
 import { startRelay } from './network/relay.ts';
 import { resolveOptions, type SuiteOptions } from './suite-options.ts';
@@ -43,8 +44,8 @@ export function testContracts(options: ContractOptions = {}): void {
   test('keeps the contracts of the host', { timeout: TEST_TIMEOUT_MS }, async ({ task, annotate }) => {
     // The plugin must not be in two processes at once, where a fixed port would fail it falsely.
     await closeWorkerHost();
-    const { ok, text } = await runContracts(options, task.file.filepath);
-    if (!ok) throw new Error(`The plugin breaks a contract.\n\n${text}`);
+    const { ok, text } = await runContracts(options, task.file.filepath).catch(rethrowWithFix);
+    assert(ok, `The plugin breaks a contract.\n\n${text}`);
     await annotate(text);
   });
 }

@@ -5,6 +5,7 @@ import type { TestSession } from '../harness/test-session.ts';
 import { lendHost } from './fixtures/host.ts';
 import { networkOf } from './fixtures/network.ts';
 import { closeWorkerBrowser, type OpenPage, openPageFixture } from './fixtures/open-page.ts';
+import { type Seed, seedFixture } from './fixtures/seed.ts';
 import type { Network } from './network/network.ts';
 import type { SharedHost } from './shared-host.ts';
 import type { SuiteOptions } from './suite-options.ts';
@@ -19,6 +20,7 @@ export interface Fixtures {
   /** DSH's web app, open on `session`. An error in the page fails the test. */
   page: Page;
   openPage: OpenPage;
+  seed: Seed;
   network: Network;
 }
 
@@ -49,6 +51,7 @@ export function testWith(options: SuiteOptions): TestAPI<Fixtures> {
     session: async ({ host }, use) => use(await host.createSession()),
     openPage: ({ host, skip }, use) => openPageFixture(host, skip, use),
     page: async ({ openPage, session }, use) => use(await openPage(session)),
+    seed: ({ host, task }, use) => seedFixture(host, task.file.filepath, use),
     network: ({ dshLoan }, use) => use(networkOf(dshLoan, options)),
   });
   return extended as unknown as TestAPI<Fixtures>;

@@ -1,5 +1,5 @@
 // One host for each worker, lent to one test at a time.
-import { KitError } from '../../sdk/contracts/kit-error.ts';
+import { rethrowWithFix } from './explain-error.ts';
 import type { SharedHost } from './shared-host.ts';
 import type { ResolvedOptions } from './suite-options.ts';
 
@@ -22,7 +22,7 @@ async function hostFor(options: ResolvedOptions): Promise<SharedHost> {
     // Loaded late, so that a file whose tests are all filtered out or need no host starts quickly.
     current = { key, booted: import('./shared-host.ts').then(({ bootSharedHost }) => bootSharedHost(options)) };
   }
-  return current.booted;
+  return current.booted.catch(rethrowWithFix);
 }
 
 async function lend(options: ResolvedOptions, use: (shared: SharedHost) => Promise<void>): Promise<void> {
@@ -48,5 +48,5 @@ export function borrowWorkerHost(options: ResolvedOptions, use: (shared: SharedH
 export function borrowedHost(matcher: string): SharedHost {
   if (lent) return lent;
   const fix = 'Import "test" from dsh-plugin-kit/vitest, and take "host" or "session" from its argument.';
-  throw new KitError('usage', `${matcher} needs the host fixture.`, fix);
+  throw new Error(`${matcher} needs the host fixture. ${fix}`);
 }

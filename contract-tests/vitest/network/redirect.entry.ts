@@ -16,12 +16,12 @@ async function askRelay(relay: string, request: Request): Promise<Response> {
 }
 
 async function redirectOutsideCalls(relay: string): Promise<void> {
-  const { HttpRequestInterceptor } = await import('@mswjs/interceptors/http');
-  const interceptor = new HttpRequestInterceptor();
-  interceptor.on('request', async ({ request, controller }) => {
-    if (!LOOPBACK.test(new URL(request.url).hostname)) controller.respondWith(await askRelay(relay, request));
-  });
-  interceptor.apply();
+  const [{ http }, { setupServer }] = await Promise.all([import('msw/http'), import('msw/node')]);
+  const outside = http.all(
+    ({ request }) => !LOOPBACK.test(new URL(request.url).hostname),
+    ({ request }) => askRelay(relay, request),
+  );
+  setupServer(outside).listen({ onUnhandledFrame: 'bypass' });
 }
 
 const relay = process.env[RELAY_VARIABLE];
