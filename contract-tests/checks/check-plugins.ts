@@ -1,6 +1,7 @@
+import { resolve } from 'node:path';
 import { resolvePlugin } from '../../sdk/tooling/resolve-plugin.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
-import { parseHostSpec } from '../hosts/host-spec.ts';
+import { versionOfHost } from './compat/version-of-host.ts';
 import { chooseHosts } from './host-choice.ts';
 import { mergeReports, reportRun, type Report } from './report.ts';
 import { runStaticChecks } from './static/run-static-checks.ts';
@@ -12,13 +13,6 @@ export interface CheckOptions {
   strict?: boolean | undefined;
   /** Other plugins that these need, as folders, tarballs or registry specs. */
   with?: string[] | undefined;
-}
-
-async function versionOf(spec: string | undefined): Promise<string> {
-  const host = spec === undefined ? { path: process.env.DSH_TEST_RUNTIME_ROOT ?? '' } : parseHostSpec(spec);
-  if ('version' in host) return host.version;
-  const { openRuntimeFolder } = await import('../hosts/runtime-folder.ts');
-  return openRuntimeFolder(host.path).version;
 }
 
 /**
@@ -35,7 +29,8 @@ export async function checkPlugins(specs: string[], options: CheckOptions = {}):
   const reports: Report[] = [];
   for (const spec of specs) {
     const plugin = await read(spec);
-    for (const host of await Promise.all(chooseHosts(plugin, options.hosts).map(versionOf))) {
+    for (const hostSpec of chooseHosts(plugin, options.hosts)) {
+      const host = versionOfHost(hostSpec ?? resolve(process.env.DSH_TEST_RUNTIME_ROOT ?? ''));
       const results = await runStaticChecks(plugin, { host, strict: options.strict ?? false, companions });
       reports.push(reportRun(plugin, host, results, { live: false }));
     }

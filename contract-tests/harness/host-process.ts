@@ -37,6 +37,7 @@ export class HostProcess {
   readonly #booted = Promise.withResolvers<void>();
   readonly #calls = new Map<number, PromiseWithResolvers<unknown>>();
   #lastCallId = 0;
+  #hasBooted = false;
 
   constructor(setup: HostSetup, journal: HostJournal, { profile, args, preload = [] }: Launch) {
     const { runtime, home, env, patchFiles } = setup;
@@ -122,12 +123,16 @@ export class HostProcess {
       case 'preloaded':
         return this.#preloaded.resolve();
       case 'booted':
+        this.#hasBooted = true;
         return this.#booted.resolve();
       case 'log':
         return this.#journal.addLog(message.entry);
       case 'unhandled':
+        // Until then it is the reason why the boot fails, and is reported as that.
+        if (this.#hasBooted) this.#journal.unhandled.push(message.text);
+        return;
       case 'contained':
-        return void this.#journal[message.type].push(message.text);
+        return void this.#journal.contained.push(message.text);
       case 'write':
         return void this.#journal.writes.push(message.write);
       case 'child':

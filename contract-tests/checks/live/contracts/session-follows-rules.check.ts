@@ -6,7 +6,7 @@ function consequenceOf({ rule, refusedBy }: BlamedFinding): Pick<LiveFinding, 's
     return { severity: 'error', impact: 'After a restart, the conversation is broken for good.' };
   if (refusedBy === 'model') return { severity: 'error', impact: 'Every later prompt in the conversation fails.' };
   // The host loads such a log, but its chat view keys rows by message id and throws on the second.
-  if (rule.endsWith('/repeated-id')) return { severity: 'error', impact: 'The conversation no longer displays.' };
+  if (rule === 'message/repeated-id') return { severity: 'error', impact: 'The conversation no longer displays.' };
   return { severity: 'warning', impact: 'The conversation opens, but the host may count or show it wrongly.' };
 }
 
@@ -18,8 +18,10 @@ events of the plugin's making count: those that its code appended, and messages 
   stage: 'stored',
   check({ findings }) {
     if (!findings) return { skipped: 'No session log was stored.' };
+    // session/audits-priced asks the running host's meter, which knows better than the rules' estimate.
+    const isEstimate = ({ rule, refusedBy }: BlamedFinding): boolean => rule === 'audit/price' && !refusedBy;
     return findings
-      .filter(({ refusedBy }) => refusedBy !== 'upgrade')
+      .filter((finding) => finding.refusedBy !== 'upgrade' && !isEstimate(finding))
       .map((finding) => ({
         ...consequenceOf(finding),
         message: `Event ${finding.seq} breaks the rule ${finding.rule}. ${finding.message}`,
