@@ -21,6 +21,11 @@ export function hostIcon(name: string): ComponentType<{ size: number }> | undefi
   return spellings.map((suffix) => hostPrimitive<{ size: number }>(`Icon${name}${suffix}`)).find(Boolean);
 }
 
+/** The words around code blocks were optional `codeLabels`, and are now part of the required `labels`. */
+export function markdownLabelProps(code: object, footnotes: string): object {
+  return { codeLabels: code, labels: { code, footnotes } };
+}
+
 /** The chat was part of the session's snapshot, and now has a hook of its own. */
 export function chatHookOf({ useChat, useSession }: Omit<HostSessionProps, 'sessionId'>): Select<HostChat> {
   return useChat ?? ((selector) => useSession((session) => selector(session.chat as HostChat)));

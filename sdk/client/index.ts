@@ -5,6 +5,7 @@ export { addMessageAction, type MessageActionOptions } from './chat/message-acti
 export { type MessageOverlay, overlayMessages } from './chat/overlay-messages.tsx';
 export { type ChatReplacement, watchReplacements } from './chat/replacements.ts';
 export { addTurnFooter, type TurnFooterProps } from './chat/turn-footer.tsx';
+export { watchConversation } from './chat/watch-conversation.ts';
 export type { ClientContext, ClientServices } from './client-context.ts';
 export { type ClientDefinition, type ClientPlugin, defineClient } from './define-client.ts';
 export { ErrorBoundary } from './error-boundary.ts';
@@ -17,6 +18,9 @@ export type { SlotProps, Slots } from './slot-map.ts';
 export { defineStrings, localize, type Localized, useStrings } from './strings.ts';
 export { addToolView } from './tools/add-tool-view.ts';
 export { ActionButton } from './ui/action-button.tsx';
+export { Markdown } from './ui/markdown.ts';
 export { MessageEditor } from './ui/message-editor.tsx';
 export { Button, Icon, type IconName, Modal, Tooltip } from './ui/primitives.ts';
+export { showDialog } from './ui/show-dialog.tsx';
+export { showToast } from './ui/show-toast.tsx';
 export { useStyles } from './ui/use-styles.ts';

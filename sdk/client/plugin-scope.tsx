@@ -3,8 +3,7 @@ import type { ClientContext } from './client-context.ts';
 import { ErrorBoundary } from './error-boundary.ts';
 import type { HostSessionProps } from './host-shapes.ts';
 
-type SessionHooks = Omit<HostSessionProps, 'sessionId'>;
-type Scope = { ctx: ClientContext } & Partial<SessionHooks>;
+type Scope = { ctx: ClientContext } & Partial<HostSessionProps>;
 
 const ScopeContext = /* @__PURE__ */ createContext<Scope | undefined>(undefined);
 
@@ -12,14 +11,15 @@ interface Props {
   ctx: ClientContext;
   label: string;
   /** The props that the host gave the slot. */
-  host: Partial<SessionHooks>;
+  host: Partial<HostSessionProps>;
   fallback?: ReactNode;
   children: ReactNode;
 }
 
 /** Surrounds whatever a plugin renders: contains its faults, and lets the SDK's hooks reach the host. */
-export function PluginScope({ ctx, label, host: { useChat, useSession }, fallback, children }: Props): ReactNode {
-  const scope = useMemo(() => ({ ctx, useChat, useSession }), [ctx, useChat, useSession]);
+export function PluginScope({ ctx, label, host, fallback, children }: Props): ReactNode {
+  const { sessionId, useChat, useSession } = host;
+  const scope = useMemo(() => ({ ctx, sessionId, useChat, useSession }), [ctx, sessionId, useChat, useSession]);
   return (
     <ErrorBoundary label={label} fallback={fallback}>
       <ScopeContext.Provider value={scope}>{children}</ScopeContext.Provider>
@@ -44,9 +44,9 @@ export function useClientContext(): ClientContext {
   return useScope().ctx;
 }
 
-export function useSessionHooks(): SessionHooks {
-  const { useChat, useSession } = useScope();
-  if (useSession) return { useChat, useSession };
+export function useSessionHooks(): HostSessionProps {
+  const { sessionId, useChat, useSession } = useScope();
+  if (useSession && sessionId !== undefined) return { sessionId, useChat, useSession };
   throw new Error('This hook needs a conversation. Use it in a message action, an overlay or a session slot.');
 }
 

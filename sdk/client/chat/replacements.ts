@@ -1,3 +1,5 @@
+import { currentSourceKind } from '../../contracts/current-event.ts';
+import { parseMarkId } from '../../contracts/replacement/mark-id.ts';
 import type { ContentBlock } from '../../contracts/schemas/content.ts';
 import type { ClientContext } from '../client-context.ts';
 import { chatHookOf, nodeRegistryOf } from '../host-seam.ts';
@@ -11,7 +13,7 @@ import { ROW_SLOT } from './row-layers.ts';
  * showing what it replaced.
  *
  * @example
- * const mine = replacements.filter((replacement: ChatReplacement) => parseMarkId(replacement.messageId)?.label === 'forget');
+ * const mine = replacements.filter((replacement: ChatReplacement) => replacement.plugin === 'my-plugin');
  */
 export interface ChatReplacement {
   messageId: string;
@@ -19,6 +21,12 @@ export interface ChatReplacement {
   content: readonly ContentBlock[];
   /** The message's `source`, as logged. */
   source: unknown;
+  /** The plugin that made it. The host's own changes have none. */
+  plugin: string | undefined;
+  /** The `label` that it was given in `replaceContext`. */
+  label: string | undefined;
+  /** Whether it is the summary that the host's compaction left. */
+  isCompaction: boolean;
   /** The ids of the earlier replacements that it replaced. */
   supersedes: readonly string[];
   /** The loaded messages that it replaced, directly or through those, in the chat's order. */
@@ -93,7 +101,10 @@ function carrierDefinition(kind: string): HostNodeDefinition<Carrier> {
 
 function carrierOf({ seq, data, sourceEventSeqs = [] }: HostEvent): Carrier {
   const { id, content, source } = data as Pick<Carrier, 'content' | 'source'> & { id: string };
-  return { messageId: id, seq, content, source, cited: sourceEventSeqs };
+  const kind = String(currentSourceKind({ source }));
+  const { label, plugin = /^plugin:(.+)/.exec(kind)?.[1] } = parseMarkId(id) ?? {};
+  const isCompaction = kind === 'compact-checkpoint';
+  return { messageId: id, seq, content, source, plugin, label, isCompaction, cited: sourceEventSeqs };
 }
 
 /** A replacement is logged after what it replaces, so that of any loaded message is loaded too. */

@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { errorMessage } from '../../contracts/error-message.ts';
 import { useStrings } from '../strings.ts';
 import { Button } from './primitives.ts';
+import { useReturnFocus } from './use-return-focus.ts';
 import { useStyles } from './use-styles.ts';
 
 const CSS = `
@@ -11,7 +12,8 @@ border:1px solid var(--dsw-alias-border-l2);background:var(--dsw-specific-input-
 .dsh-kit-editor>textarea{field-sizing:content;width:100%;min-height:48px;max-height:50vh;padding:0;border:none;outline:none;
 resize:none;background:none;color:inherit;font:inherit;font-size:16px;line-height:24px}
 .dsh-kit-editor>footer{display:flex;align-items:center;justify-content:flex-end;gap:8px}
-.dsh-kit-editor [role=alert]{flex:1;font-size:13px;color:var(--dsw-alias-state-error-primary);overflow-wrap:anywhere}`;
+.dsh-kit-editor>footer>span{flex:1;font-size:13px;line-height:20px;color:var(--dsw-alias-label-tertiary);overflow-wrap:anywhere}
+.dsh-kit-editor>footer>[role=alert]{color:var(--dsw-alias-state-error-primary)}`;
 
 const STRINGS = { en: { save: 'Save', cancel: 'Cancel' }, zh: { save: '保存', cancel: '取消' } };
 
@@ -24,24 +26,32 @@ interface Props {
   initialText: string;
   /** Default: Save. */
   submitLabel?: string;
+  /** A few words beside the buttons. */
+  hint?: ReactNode;
   /** If it rejects, the editor shows the message and keeps the text. Closing the editor is up to the caller. */
   onSubmit: (text: string) => unknown;
   onCancel: () => void;
+  /** Gets the text as it is typed. The chat unmounts its rows when the user looks elsewhere, so keep a draft here. */
+  onChange?: (text: string) => void;
   /** Drawn between the text and the buttons. */
   children?: ReactNode;
 }
 
 /**
  * An inline editor for a message. Enter submits, Shift+Enter breaks the line and Escape cancels, except while an input
- * method is composing. Blank text cannot be submitted; other text is never trimmed.
+ * method is composing. Blank text cannot be submitted; other text is never trimmed. When it closes, focus goes back to
+ * the button that opened it.
  *
  * @example
  * <MessageEditor label="Edit message" initialText={message.text} onSubmit={save} onCancel={close} />
  */
-export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCancel, children }: Props): ReactNode {
+export function MessageEditor(props: Props): ReactNode {
+  const { label, submitLabel, hint, onSubmit, onCancel, onChange, children } = props;
   useStyles(CSS);
+  useReturnFocus();
   const strings = useStrings(STRINGS);
   const box = useRef<HTMLTextAreaElement>(null);
+  const [initialText] = useState(props.initialText);
   const [text, setText] = useState(initialText);
   const [pending, setPending] = useState(false);
   const [failure, setFailure] = useState<string>();
@@ -54,6 +64,8 @@ export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCan
 
   async function submit(): Promise<void> {
     if (!canSubmit) return;
+    // The buttons are about to be disabled, and would drop the focus.
+    box.current?.focus();
     setPending(true);
     setFailure(undefined);
     try {
@@ -64,9 +76,15 @@ export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCan
     setPending(false);
   }
 
+  function type(typed: string): void {
+    const exact = withLineEndingsOf(initialText, typed);
+    setText(exact);
+    onChange?.(exact);
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
-    const submits = event.key === 'Enter' && !event.shiftKey;
+    const submits = event.key === 'Enter' && !event.shiftKey && event.target === box.current;
     if (!submits && event.key !== 'Escape') return;
     // The host has its own uses for both keys.
     event.preventDefault();
@@ -76,7 +94,7 @@ export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCan
   }
 
   return (
-    <div className="dsh-kit-editor">
+    <div className="dsh-kit-editor" onKeyDown={onKeyDown}>
       <textarea
         ref={box}
         aria-label={label}
@@ -84,11 +102,11 @@ export function MessageEditor({ label, initialText, submitLabel, onSubmit, onCan
         rows={text.split('\n').length}
         defaultValue={initialText}
         readOnly={pending}
-        onChange={(event) => setText(withLineEndingsOf(initialText, event.target.value))}
-        onKeyDown={onKeyDown}
+        onChange={(event) => type(event.target.value)}
       />
       {children}
       <footer>
+        {failure === undefined && <span>{hint}</span>}
         {failure !== undefined && <span role="alert">{failure}</span>}
         <Button variant="outline" size="sm" disabled={pending} onClick={onCancel}>
           {strings.cancel}

@@ -68,6 +68,7 @@ export function Button(props: ButtonProps): ReactNode {
 interface TooltipProps {
   label: string;
   side?: 'top' | 'right' | 'bottom';
+  disabled?: boolean;
   /** One DOM element. */
   children: ReactElement;
 }
@@ -100,5 +101,9 @@ interface ModalProps {
  * <Modal open={asking} onClose={cancel} title="Replace?" closeLabel="Close" footer={<Button onClick={go}>OK</Button>} />
  */
 export function Modal(props: ModalProps): ReactNode {
-  return createElement(hostPrimitive<ModalProps>('Modal'), props);
+  // The second click of a double click on whatever opened the dialog lands on its mask.
+  const onClose = (click?: { detail?: number }): void => {
+    if ((click?.detail ?? 0) < 2) props.onClose();
+  };
+  return createElement(hostPrimitive<ModalProps>('Modal'), { ...props, onClose });
 }
