@@ -29,7 +29,12 @@ export function replyCarrier(kind: keyof typeof REPLY_HEADINGS, text: string): C
   return texts.map((part) => ({ type: 'text', text: part }));
 }
 
+/** The text in the carrier of an edit. */
+export function editedText(content: readonly ContentBlock[]): string {
+  return textOf(content.slice(1));
+}
+
 /** The text of a reply, or of the carrier that stands for one. */
 export function replyText({ message, mark, standsFor }: Entry): string {
-  return textOf(kindOf(mark) === 'editReply' ? message.content.slice(1) : (standsFor?.message ?? message).content);
+  return kindOf(mark) === 'editReply' ? editedText(message.content) : textOf((standsFor?.message ?? message).content);
 }

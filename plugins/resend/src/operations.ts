@@ -47,19 +47,28 @@ const Inspection = Type.Object({
       /** It failed, was stopped or was cut short by a crash, so `retry` applies. */
       failed: Type.Boolean(),
       laterRounds: Count,
+      /** A turn is running, which sending this round again would stop. */
+      stopsTurn: Type.Boolean(),
       effects: Type.Object({ keep: Effects, drop: Effects }),
     }),
   ),
 });
 export type Inspection = Type.Static<typeof Inspection>;
 
+/** A round by its prompt. Its rows lie from `seq` to just before `to`, which is absent while it runs. */
+const roundRows = { messageId: Id, seq: Seq, to: Type.Optional(Seq) };
+
 const Marks = Type.Object({
+  /** The seq of the last replacement that this answer knows of, or 0. */
+  upTo: Seq,
   /** Chat hides the rows whose seq is at least `from` and below `to`. Sorted, and without overlaps. */
   hidden: Type.Array(Type.Object({ from: Seq, to: Seq })),
   /** Replies that are shown with other text. */
   edits: Type.Array(Type.Object({ messageId: Id, seq: Seq, text: Type.String() })),
   /** Visible prompts that have earlier versions. `count` includes the visible one, which is the last. */
-  versions: Type.Array(Type.Object({ messageId: Id, seq: Seq, count: Count })),
+  versions: Type.Array(Type.Object({ ...roundRows, count: Count })),
+  /** The rounds that `retry` applies to. */
+  failed: Type.Array(Type.Object(roundRows)),
   /** A prompt that a crash or an early stop kept from the model. `retry` with its id sends it. */
   unsent: Type.Optional(Type.Object({ messageId: Id, text: Type.String() })),
   /** Every replacement made by this plugin or dsh-resend, oldest first. */

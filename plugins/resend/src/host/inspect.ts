@@ -13,8 +13,7 @@ import { currentForm, hasFailed, roundOf, whyGone, whyNoReplyEdit, whyNoRound } 
 const SHELL_TOOLS = new Set(['bash', 'pwsh']);
 
 export function inspect(conversation: Conversation, message: Entry, isReadOnly: boolean): Inspection {
-  const rounds = conversation.rounds();
-  const round = roundOf(rounds, message);
+  const round = roundOf(conversation.rounds(), message);
   const current = currentForm(message);
   const isPrompt = message.kind === 'prompt';
   const cannotRegenerate = round ? undefined : whyNoRound(message);
@@ -28,16 +27,19 @@ export function inspect(conversation: Conversation, message: Entry, isReadOnly: 
     edited: kindOf(current.mark) === 'editReply',
     cannotEdit: isReadOnly ? 'read-only' : cannotEdit,
     cannotRegenerate: isReadOnly ? 'read-only' : cannotRegenerate,
-    round: round && describeRound(round, rounds.slice(rounds.lastIndexOf(round) + 1)),
+    round: round && describeRound(conversation, round),
   };
 }
 
-function describeRound(round: Round, later: readonly Round[]): Inspection['round'] {
+function describeRound(conversation: Conversation, round: Round): Inspection['round'] {
+  const rounds = conversation.rounds();
+  const later = rounds.slice(rounds.lastIndexOf(round) + 1);
   return {
     promptId: round.prompt.id,
     attachments: countAttachments(round.prompt),
     failed: hasFailed(round),
     laterRounds: later.length,
+    stopsTurn: conversation.isRunning,
     effects: { keep: effectsOf([round]), drop: effectsOf([round, ...later]) },
   };
 }

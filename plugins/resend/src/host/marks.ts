@@ -1,16 +1,18 @@
 import { type Conversation, type Entry, type Mark, textOf } from 'dsh-plugin-kit/contracts';
 import { kindOf, replyText } from '../changes.ts';
 import type { Marks } from '../operations.ts';
-import { currentForm } from './target.ts';
+import { currentForm, hasFailed } from './target.ts';
 import { previousPrompts } from './versions.ts';
 
-/** Everything that Chat needs to draw a conversation as the model sees it. It costs as much as the marks. */
+/** Everything that Chat needs to draw a conversation as the model sees it. */
 export function describeMarks(conversation: Conversation): Marks {
   const { marks, unsentPrompt: unsent } = conversation;
   return {
+    upTo: marks.at(-1)?.carriers.at(-1)?.seq ?? 0,
     hidden: hiddenRanges(marks.filter((mark) => kindOf(mark) === 'regenerate')),
     edits: marks.flatMap(shownEdit),
     versions: versionCounts(conversation),
+    failed: conversation.rounds().filter(hasFailed).map(rowsOf),
     unsent: unsent && { messageId: unsent.message.id, text: textOf(unsent.message.content) },
     markers: marks.flatMap(describeMarker),
   };
@@ -38,9 +40,14 @@ function shownEdit(mark: Mark): Marks['edits'] {
 function versionCounts(conversation: Conversation): Marks['versions'] {
   const counts = new Map<Entry, number>();
   for (const [prompt, previous] of previousPrompts(conversation)) counts.set(prompt, (counts.get(previous) ?? 1) + 1);
+  const lastEntries = new Map(conversation.rounds().map(({ prompt, last }) => [prompt, last]));
   return [...counts]
     .filter(([prompt]) => kindOf(prompt.replacedBy?.mark) !== 'regenerate')
-    .map(([prompt, count]) => ({ messageId: prompt.id, seq: prompt.seq, count }));
+    .map(([prompt, count]) => ({ ...rowsOf({ prompt, last: lastEntries.get(prompt) ?? prompt }), count }));
+}
+
+function rowsOf({ prompt, last }: { prompt: Entry; last: Entry }): Marks['failed'][number] {
+  return { messageId: prompt.id, seq: prompt.seq, to: last.stretch.to };
 }
 
 function describeMarker(mark: Mark): Marks['markers'] {
