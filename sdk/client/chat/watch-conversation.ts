@@ -38,16 +38,18 @@ export function watchConversation<Value>(
     watch.revision = revision;
     watch.request?.abort();
     const { signal } = (watch.request = new AbortController());
-    setTimeout(async () => {
-      try {
-        signal.throwIfAborted();
-        const value = await load(sessionId, signal);
-        if (!signal.aborted) watch.state.set(value);
-      } catch {
-        // The next row to be drawn asks again.
-        if (!signal.aborted) watch.revision = undefined;
-      }
-    }, SETTLE_MS);
+    setTimeout(() => void loadInto(watch, sessionId, signal), SETTLE_MS);
+  }
+
+  async function loadInto(watch: Watch<Value>, sessionId: string, signal: AbortSignal): Promise<void> {
+    try {
+      signal.throwIfAborted();
+      const value = await load(sessionId, signal);
+      if (!signal.aborted) watch.state.set(value);
+    } catch {
+      // The next row to be drawn asks again.
+      if (!signal.aborted) watch.revision = undefined;
+    }
   }
 
   return (select) => {
