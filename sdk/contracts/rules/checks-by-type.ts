@@ -14,6 +14,7 @@ import type { Check, LogState } from './log-state.ts';
 import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges, checkUniqueId } from './messages.ts';
 import { checkDescriptorVersion, exactPayloadChecks } from './payloads.ts';
 import {
+  checkCommandOutcome,
   checkContextWindow,
   checkPlanCommand,
   checkPlanMode,
@@ -40,7 +41,7 @@ const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
     'assistant/attempt': [requireStep],
     'assistant/chunk': [requireStep, checkChunk],
     'assistant/message': [...message, requireMeteredStep, checkReply, advertiseCalls],
-    'command/done': [requireData, checkCommand],
+    'command/done': [requireData, checkCommandOutcome, checkCommand],
     'command/run': [requireData, checkPlanCommand, checkCommand],
     'compaction/end': [endCompaction],
     'compaction/prune': [checkAudit],

@@ -33,3 +33,9 @@ export const checkPlanCommand: Check = (log, data) => {
   const problem = command(data);
   if (problem !== undefined) log.report('event/value', `In command/run, data${problem}.`, SINCE.always);
 };
+
+/** The plan projection takes a success with no id for that of a plan command, and then fails to find one. */
+export const checkCommandOutcome: Check = (log, { commandId, kind }) => {
+  if (commandId !== undefined || kind !== 'success') return;
+  log.report('event/value', 'The command/done has no commandId, so the history cannot be shown.', SINCE.always);
+};

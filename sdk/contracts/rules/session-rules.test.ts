@@ -111,8 +111,14 @@ test('the meter of format 0 replays the chunks that a reply cites', () => {
   log.first('assistant/chunk').data.chunk = { type: 'mine' };
   expect(follow(log).findings.slice(0, 2)).toMatchObject([
     { rule: 'stream/chunk' },
-    { rule: 'stream/citations', refusedBy: 'host' },
+    { rule: 'stream/chunk', refusedBy: 'host' },
   ]);
+});
+
+test('a successful command without an id breaks the history', () => {
+  const log = healthy(0);
+  log.add('command/done', { kind: 'success' });
+  expect(follow(log).findings[0]).toMatchObject({ rule: 'event/value', refusedBy: 'host' });
 });
 
 test('a finding that a later event puts right is dropped', () => {

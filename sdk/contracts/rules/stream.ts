@@ -75,17 +75,12 @@ export const endAttempt: Check = (log) => {
   log.cursor.attemptSize = 0;
 };
 
-/** Why the meter cannot rebuild a reply from the chunks that it cites. */
-function replayProblem(log: LogState, data: JsonRecord, cited: readonly unknown[]): string | undefined {
+function findStrayCitation(log: LogState, data: JsonRecord, cited: readonly number[]): number | undefined {
   let run: ChunkRun | undefined;
-  for (const seq of cited as number[]) {
+  return cited.find((seq) => {
     if (!run || seq < run.first || seq > run.last) run = chunkRunAt(log, seq);
-    if (!run || run.turn !== data.turn || run.step !== data.step)
-      return `seq ${quote(seq)}, which is no chunk of its step`;
-    if (log.badChunks.size > 0 && log.badChunks.has(seq))
-      return `the chunk at seq ${seq}, which ${log.badChunks.get(seq)}`;
-  }
-  return undefined;
+    return !run || run.turn !== data.turn || run.step !== data.step;
+  });
 }
 
 function citesWholeAttempt({ cursor }: LogState, cited: unknown): boolean {
@@ -100,17 +95,18 @@ export const checkReply: Check = (log, data, event) => {
   if (data.usage !== undefined) checkUsage(log, data.usage);
   if (log.format >= SINCE.embeddedStreams || (event.surfaceOp !== 'append' && data.usage === undefined)) return;
 
-  const problem = replayProblem(log, data, itemsOf(event.sourceEventSeqs));
-  if (problem !== undefined) {
-    // The meter replays the chunks only to weigh them against the provider's count.
-    const isReplayed = data.usage !== undefined && log.cursor.request !== undefined;
-    log.report('stream/citations', `The reply cites ${problem}.`, isReplayed ? SINCE.always : SINCE.embeddedStreams);
+  const cited = itemsOf(event.sourceEventSeqs) as number[];
+  const stray = findStrayCitation(log, data, cited);
+  const bad = log.badChunks.size > 0 ? cited.find((seq) => log.badChunks.has(seq)) : undefined;
+  // The meter replays the chunks only to weigh them against the provider's count.
+  const since = data.usage !== undefined && log.cursor.request ? SINCE.always : SINCE.embeddedStreams;
+  if (stray !== undefined) {
+    log.report('stream/citations', `The reply cites seq ${quote(stray)}, which is no chunk of its step.`, since);
+  } else if (bad !== undefined) {
+    log.report('stream/chunk', `The reply cites the chunk at seq ${bad}, which ${log.badChunks.get(bad)}.`, since);
   } else if (!citesWholeAttempt(log, event.sourceEventSeqs)) {
-    log.report(
-      'stream/citations',
-      'The reply does not cite every chunk of its request, in order.',
-      SINCE.embeddedStreams,
-    );
+    const message = 'The reply does not cite every chunk of its request, in order.';
+    log.report('stream/citations', message, SINCE.embeddedStreams);
   }
   log.cursor.attemptSize = 0;
 };
