@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type StartedHost, startHost } from 'dsh-plugin-kit/testing';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { Chat, post, RESEND_PLUGIN } from './test-support/chat.ts';
+import { expect, testWith } from 'dsh-plugin-kit/vitest';
+import { afterAll } from 'vitest';
+import { Chat, post } from './test-support/chat.ts';
 
 // A stand-in for dsh-resend 0.2.0, which runs only on format 4. Like it, it fails if its route is taken. It waits
 // for our plugin, so that the route is free when that looks.
@@ -29,22 +29,16 @@ const STAND_IN = {
 
 const scratch = mkdtempSync(join(tmpdir(), 'resend-'));
 const breadcrumbs = join(scratch, '诊断 log.jsonl');
-let host: StartedHost;
+const standIn = join(scratch, 'dsh-resend');
+mkdirSync(standIn);
+for (const [name, text] of Object.entries(STAND_IN)) writeFileSync(join(standIn, name), text);
+afterAll(() => rmSync(scratch, { recursive: true }));
 
-beforeAll(async () => {
-  const standIn = join(scratch, 'dsh-resend');
-  mkdirSync(standIn);
-  for (const [name, text] of Object.entries(STAND_IN)) writeFileSync(join(standIn, name), text);
-  host = await startHost({ plugins: [RESEND_PLUGIN, standIn], env: { DSH_RESEND_BREADCRUMB: breadcrumbs } });
-});
-afterAll(async () => {
-  await host.close();
-  rmSync(scratch, { recursive: true });
-});
+const test = testWith({ plugins: ['.', standIn], env: { DSH_RESEND_BREADCRUMB: breadcrumbs } });
 
 /** Writes as dsh-resend 0.2.0 does (its lib/index.js@b664085), but with stale seqs in the ids, as after a migration. */
 function writeAsDshResend(chat: Chat, change: { seqs: number[]; edit?: string; prompt?: string }) {
-  return host.evaluate(
+  return chat.host.evaluate(
     (ctx, { sessionId, seqs, edit, prompt }) => {
       const agent = ctx.agents.get(sessionId);
       const { session } = agent;
@@ -73,14 +67,14 @@ function writeAsDshResend(chat: Chat, change: { seqs: number[]; edit?: string; p
   );
 }
 
-it('leaves the route to dsh-resend, says so, and lets the host boot', async () => {
+test('leaves the route to dsh-resend, says so, and lets the host boot', async ({ host }) => {
   expect(await post(host, 'status', {})).toBe('dsh-resend');
   expect(host.journal.transcript).toContain('dsh-kit-resend is inactive');
   expect(readFileSync(breadcrumbs, 'utf8')).toContain('route-held');
   expect(existsSync(join(host.dshHome, 'logs', 'dsh-resend'))).toBe(false);
 });
 
-it('leaves alone a route that dsh-resend leaked', async () => {
+test('leaves alone a route that dsh-resend leaked', async ({ host }) => {
   await host.disable('dsh-kit-resend');
   await host.disable('dsh-resend');
   await host.evaluate((ctx) => {
@@ -90,9 +84,10 @@ it('leaves alone a route that dsh-resend leaked', async () => {
   await host.enable('dsh-kit-resend');
   expect(await post(host, 'status', {})).toBe('leaked');
   expect(readFileSync(breadcrumbs, 'utf8').match(/route-held/g)).toHaveLength(2);
+  await host.restart();
 });
 
-it('shows and carries on a conversation that dsh-resend edited', async () => {
+test('shows and carries on a conversation that dsh-resend edited', async ({ host }) => {
   const chat = await Chat.start(host, 2);
   const [, a1, q2, a2] = (await chat.rows()).map(({ seq }) => seq) as [number, number, number, number];
   const firstEdit = await writeAsDshResend(chat, { seqs: [a1], edit: 'first edit' });

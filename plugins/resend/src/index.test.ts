@@ -1,20 +1,16 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type StartedHost, startHost } from 'dsh-plugin-kit/testing';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { expect, testWith } from 'dsh-plugin-kit/vitest';
+import { describe } from 'vitest';
 import { MAX_TEXT_LENGTH } from './operations.ts';
-import { Chat, post, RESEND_PLUGIN } from './test-support/chat.ts';
+import { Chat, post } from './test-support/chat.ts';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const MARKDOWN = '  # 标题\r\n\r\n\t- **a**  \n<img src=x onerror="alert(1)"> 👩‍💻\n\n';
 const provider = 'deepseek-official';
 const models = [{ id: 'deepseek-v4-flash', inputModalities: ['text', 'image'] }, { id: 'deepseek-v4-pro' }];
 
-let host: StartedHost;
-beforeAll(async () => {
-  host = await startHost({ plugins: [RESEND_PLUGIN], patch: [{ id: 'llm-deepseek', config: { models } }] });
-});
-afterAll(() => host.close());
+const test = testWith({ patch: [{ id: 'llm-deepseek', config: { models } }] });
 
 async function expectRefusal(chat: Chat, operation: string, body: object, code: string) {
   const before = (await chat.session.history()).length;
@@ -25,7 +21,7 @@ async function expectRefusal(chat: Chat, operation: string, body: object, code: 
   expect(await chat.session.history()).toHaveLength(before);
 }
 
-it('reports its protocol and the validated format', async () => {
+test('reports its protocol and the validated format', async ({ host }) => {
   expect(await post(host, 'status', {})).toEqual({
     ok: true,
     value: { version: 2, sessionFormatVersion: 0, runtimeValidated: true },
@@ -33,7 +29,7 @@ it('reports its protocol and the validated format', async () => {
 });
 
 describe('sending a round again', () => {
-  it('works from the reply or the prompt, by id or by seq, and leaves one marker', async () => {
+  test('works from the reply or the prompt, by id or by seq, and leaves one marker', async ({ host }) => {
     const chat = await Chat.start(host, 2);
     expect(await chat.resend('regenerate', await chat.find('A2'), 'B2')).toEqual(['Q1', 'A1', '…', 'Q2']);
     const { seq } = (await chat.rows()).at(-2)!;
@@ -57,7 +53,7 @@ describe('sending a round again', () => {
     expect(await chat.rows()).toHaveLength(10);
   });
 
-  it('keeps later rounds by default, and drops them when asked', async () => {
+  test('keeps later rounds by default, and drops them when asked', async ({ host }) => {
     const chat = await Chat.start(host, 3);
     expect((await chat.call('inspect', await chat.find('Q2'))).round.laterRounds).toBe(1);
     expect(await chat.resend('regenerate', await chat.find('A2'), 'B2')).toEqual(['Q1', 'A1', '…', 'Q3', 'A3', 'Q2']);
@@ -68,14 +64,14 @@ describe('sending a round again', () => {
     expect(await chat.shown()).toEqual(['Q1', 'A1', 'Q3', 'B3']);
   });
 
-  it("gives the first round the host's context again", async () => {
+  test("gives the first round the host's context again", async ({ host }) => {
     const chat = await Chat.start(host, 1);
     await chat.resend('regenerate', await chat.find('A1'));
     const [first, second] = chat.session.requests;
     expect(second!.messages.slice(1)).toEqual(first!.messages);
   });
 
-  it('stops a running turn, and goes ahead of the queued prompts', async () => {
+  test('stops a running turn, and goes ahead of the queued prompts', async ({ host }) => {
     const chat = await Chat.start(host, 1);
     await chat.startStalledTurn('Q2');
     await chat.session.send('queued');
@@ -88,7 +84,7 @@ describe('sending a round again', () => {
     expect(chat.lastRequest).toEqual(['Q1', 'A1', '…', 'Q2 again', 'B2', 'queued']);
   });
 
-  it('stops a turn that is in a tool call', async () => {
+  test('stops a turn that is in a tool call', async ({ host }) => {
     const chat = await Chat.start(host, 1);
     chat.session.script({ toolCalls: [{ name: 'bash', arguments: { command: 'sleep 60', description: 'Wait' } }] });
     await chat.session.send('Q2');
@@ -105,7 +101,7 @@ describe('sending a round again', () => {
     ).toEqual(['user', 'user']);
   });
 
-  it('makes one change of a double click', async () => {
+  test('makes one change of a double click', async ({ host }) => {
     const chat = await Chat.start(host, 1);
     const target = await chat.find('A1');
     chat.session.script({ text: 'B1' });
@@ -119,7 +115,7 @@ describe('sending a round again', () => {
     expect(chat.session.requests).toHaveLength(2);
   });
 
-  it('retries a failed or stopped turn in place, and no other', async () => {
+  test('retries a failed or stopped turn in place, and no other', async ({ host }) => {
     const chat = await Chat.start(host, 1);
     await expectRefusal(chat, 'retry', {}, 'nothing-to-retry');
     chat.session.script({ fail: { status: 400 } }, { fail: { status: 400 } });
@@ -138,7 +134,7 @@ describe('sending a round again', () => {
     expect(await chat.shown()).toEqual(['Q1', 'A1', 'Q2', 'A2', 'Q3', 'A3']);
   });
 
-  it('says which files the replaced rounds changed', async () => {
+  test('says which files the replaced rounds changed', async ({ host }) => {
     writeFileSync(join(host.workspace, 'old.txt'), 'before');
     const chat = await Chat.start(host, 1);
     const tool = (name: string, input: object) => ({ toolCalls: [{ name, arguments: input }] });
@@ -166,9 +162,9 @@ describe('sending a round again', () => {
 describe('attachments and the model', () => {
   const image = { type: 'image', mediaType: 'image/png', data: PIXEL, name: 'pixel.png' } as const;
   const select = (chat: Chat, model: string) =>
-    host.rpc('session.selectModel', { sessionId: chat.session.id, provider, model });
+    chat.host.rpc('session.selectModel', { sessionId: chat.session.id, provider, model });
 
-  it('uses the model that was picked last', async () => {
+  test('uses the model that was picked last', async ({ host }) => {
     const chat = await Chat.start(host, 1);
     await select(chat, 'deepseek-v4-pro');
     await chat.resend('regenerate', await chat.find('A1'));
@@ -176,7 +172,9 @@ describe('attachments and the model', () => {
     await select(chat, 'deepseek-v4-flash');
   });
 
-  it('sends an image again, also with other text, unless it is gone or the model does not take it', async () => {
+  test('sends an image again, also with other text, unless it is gone or the model does not take it', async ({
+    host,
+  }) => {
     const chat = await Chat.start(host, 0);
     await chat.session.prompt([image, { type: 'text', text: 'Look' }]);
     const { images } = chat.session.requests[0]!.messages[0]!;
@@ -197,7 +195,7 @@ describe('attachments and the model', () => {
 });
 
 describe('editing a reply', () => {
-  it('changes only that reply, exactly, with no request, as often as asked, and back', async () => {
+  test('changes only that reply, exactly, with no request, as often as asked, and back', async ({ host }) => {
     const chat = await Chat.start(host, 2);
     const reply = await chat.find('A1');
     await chat.call('editReply', { ...reply, text: 'first edit' });
@@ -219,7 +217,7 @@ describe('editing a reply', () => {
     expect((await chat.nextRequest()).slice(0, 3)).toEqual(['Q1', 'revert:A1', 'Q2']);
   });
 
-  it('goes with its round when that is sent again', async () => {
+  test('goes with its round when that is sent again', async ({ host }) => {
     const chat = await Chat.start(host, 2);
     const reply = await chat.find('A2');
     await chat.call('editReply', { ...reply, text: 'edited' });
@@ -228,7 +226,7 @@ describe('editing a reply', () => {
     await expectRefusal(chat, 'editReply', { ...reply, text: 'late' }, 'replaced');
   });
 
-  it('stays on show after compaction, which puts its round out of reach', async () => {
+  test('stays on show after compaction, which puts its round out of reach', async ({ host }) => {
     const chat = await Chat.start(host, 3);
     const [reply, long] = [await chat.find('A1'), 'long '.repeat(2000)];
     await chat.call('editReply', { ...reply, text: long });
@@ -243,7 +241,7 @@ describe('editing a reply', () => {
 });
 
 describe('versions', () => {
-  it('lists each one, and reopens any as a branch with the rounds that followed it', async () => {
+  test('lists each one, and reopens any as a branch with the rounds that followed it', async ({ host }) => {
     const chat = await Chat.start(host, 3);
     await chat.call('editReply', { ...(await chat.find('A2')), text: 'A2 edited' });
     await chat.resend('regenerate', { ...(await chat.find('A2')), later: 'drop' }, 'B2');
@@ -272,7 +270,7 @@ describe('versions', () => {
   });
 });
 
-it('refuses bad requests with a code and nothing written', async () => {
+test('refuses bad requests with a code and nothing written', async ({ host }) => {
   const chat = await Chat.start(host, 1);
   chat.session.script({ text: 'Looking.', toolCalls: [{ name: 'glob', arguments: { pattern: '*.none' } }] });
   await chat.session.prompt('Q2');
@@ -301,7 +299,14 @@ it('refuses bad requests with a code and nothing written', async () => {
   expect((await chat.call('marks')).markers).toEqual([]);
 });
 
-it('logs changes and refusals without their text', async () => {
+test('releases its route and listeners at unload', async ({ host }) => {
+  const chat = await Chat.start(host, 1);
+  await chat.resend('regenerate', await chat.find('A1'));
+  await expect(host).toReleaseResources();
+  await expect(chat.session).toBeValidSession();
+});
+
+test('logs changes and refusals without their text', async ({ host }) => {
   const chat = await Chat.start(host, 1);
   await chat.call('editReply', { ...(await chat.find('A1')), text: 'confidential' });
   await chat.post('editAndResend', { ...(await chat.find('A1')), text: 'confidential' });
@@ -321,7 +326,9 @@ it('logs changes and refusals without their text', async () => {
   ]);
 });
 
-it("holds in forks and subagents' sessions, and after a restart works on sessions that nobody opened", async () => {
+test("holds in forks and subagents' sessions, and after a restart works on sessions that nobody opened", async ({
+  host,
+}) => {
   const chat = await Chat.start(host, 2);
   await chat.call('editReply', { ...(await chat.find('A1')), text: 'edited' });
   await chat.resend('regenerate', await chat.find('A2'), 'B2');

@@ -2,10 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { startHost } from 'dsh-plugin-kit/testing';
+import { expect, test } from 'dsh-plugin-kit/vitest';
 import * as fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { Chat, RESEND_PLUGIN } from './test-support/chat.ts';
+import { Chat } from './test-support/chat.ts';
 
 // The full run is DSH_KIT_RESEND_OPERATIONS=200.
 const OPERATIONS = Number(process.env.DSH_KIT_RESEND_OPERATIONS ?? 30);
@@ -136,10 +135,9 @@ class User {
   }
 }
 
-it(
+test(
   'loses no prompt to random operations, restarts and kills, and leaves a session that needs no plugin',
-  async () => {
-    await using host = await startHost({ plugins: [RESEND_PLUGIN] });
+  async ({ host }) => {
     const chat = await Chat.start(host, 0);
     const user = new User(chat);
     const operations = await fc.sample(fc.noBias(operation), { seed: SEED, numRuns: OPERATIONS });

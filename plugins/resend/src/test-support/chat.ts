@@ -1,9 +1,6 @@
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import type { ModelRequest, TestHost, TestSession } from 'dsh-plugin-kit/testing';
 import { expect } from 'vitest';
-
-export const RESEND_PLUGIN = fileURLToPath(new URL('../..', import.meta.url));
 
 /** A request as a list of texts, with `…` for a marker and `edit:` or `revert:` for the heading of a reply. */
 export function spoken(request: ModelRequest | undefined): string[] {
