@@ -37,6 +37,9 @@ export interface ModelRequest extends Conversation {
   sessionId: string | undefined;
   /** Title requests race with the first turn, so they never take a reply from the script. */
   purpose: 'turn' | 'title' | 'compaction';
+  /** The path that it was posted to. */
+  path: string;
+  headers: Record<string, string>;
   /** The body as it was sent. */
   body: unknown;
   /** Why the model answered 400, if it did. */

@@ -11,13 +11,14 @@ const WIRES: ModelWire[] = [chatCompletionsWire];
 const TITLE_MAX_TOKENS = 64;
 const TITLE_REPLY: Reply = { text: 'Scripted session' };
 
-function readRequest(wire: ModelWire, headers: Headers, body: unknown): ModelRequest {
+function readRequest(wire: ModelWire, { url, headers }: Request, body: unknown): ModelRequest {
   const conversation = wire.read(body);
   let purpose: ModelRequest['purpose'] = 'turn';
   if (headers.has('x-deepseek-harness-compact')) purpose = 'compaction';
   else if (conversation.tools.length === 0 && conversation.maxTokens === TITLE_MAX_TOKENS) purpose = 'title';
   const sessionId = headers.get('x-deepseek-harness-session-id') ?? undefined;
-  return { ...conversation, sessionId, purpose, body, refusal: refusalOf(conversation) };
+  const sent = { path: new URL(url).pathname, headers: Object.fromEntries(headers), body };
+  return { ...conversation, ...sent, sessionId, purpose, refusal: refusalOf(conversation) };
 }
 
 /**
@@ -65,7 +66,7 @@ export class ScriptedModel extends EventEmitter<{ request: [ModelRequest] }> {
     const fail = (status: number, message: string): Response => HttpResponse.json(wire.errorBody(message), { status });
     let request: ModelRequest;
     try {
-      request = readRequest(wire, incoming.headers, await incoming.json());
+      request = readRequest(wire, incoming, await incoming.json());
     } catch {
       return fail(400, 'The body is not a request of this protocol.');
     }

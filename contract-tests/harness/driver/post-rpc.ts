@@ -5,7 +5,8 @@ type RpcResult = { ok: true; value: unknown } | { ok: false; error: { code: stri
 export async function postJson(url: URL, body: object, headers: Record<string, string> = {}): Promise<unknown> {
   const response = await fetch(url, {
     method: 'POST',
-    headers: { ...headers, 'content-type': 'application/json' },
+    // A kept connection can be closed by the host while this process is busy, which fails the next call on it.
+    headers: { ...headers, 'content-type': 'application/json', connection: 'close' },
     body: JSON.stringify(body),
   });
   const text = await response.text();
