@@ -32,14 +32,14 @@ test.for([
   expect(inWords(before, after)).toEqual(words);
 });
 
-test('a value differs from another exactly when they are not equal, and never in shape from itself', () => {
+test('a value differs from another exactly when they are not equal, and never in shape from itself', async () => {
   const json = fc.jsonValue({ maxDepth: 3 }).map((value) => JSON.parse(JSON.stringify(value)));
   const property = fc.property(json, json, (left, right) => {
     expect(inWords([left, right], [right, left])).toEqual([]);
     expect(diffValues(left, structuredClone(left))).toEqual([]);
     expect(diffValues(left, right).length === 0).toBe(JSON.stringify(left) === JSON.stringify(right));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('two runs normalise to one value, in which equal ids stay equal', () => {
