@@ -3,7 +3,13 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { checkSession, checkSessions, type SessionHost, type SessionReport } from '../../sdk/session/index.ts';
+import {
+  checkSession,
+  checkSessions,
+  readConversation,
+  type SessionHost,
+  type SessionReport,
+} from '../../sdk/session/index.ts';
 import { sessionFolders } from '../../sdk/session/location.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
 import { startHost, type StartedHost } from './start-host.ts';
@@ -134,4 +140,25 @@ describe.each([
       expect(Math.min(tally.refused!, tally.accepted!)).toBeGreaterThan(cases / 4);
     },
   );
+
+  test("the cards derived from the log are those of the host's own presenters", async () => {
+    const session = await host.createSession();
+    const calls = {
+      write: { file_path: 'cards.txt', content: 'one\n' },
+      read: { file_path: 'cards.txt' },
+      edit: { file_path: 'cards.txt', old_string: 'one', new_string: 'two' },
+      grep: { pattern: 'two' },
+      glob: { pattern: 'cards.*' },
+      bash: { command: 'echo hi; exit 3', description: 'Fail' },
+    };
+    session.script(...Object.entries(calls).map(([name, input]) => ({ toolCalls: [{ name, arguments: input }] })));
+    await session.prompt('Use each tool');
+    await host.settle();
+
+    const results = (await session.history()).filter(({ event }) => event.type === 'tool/result');
+    const path = join(store.path, ...sessionFolders({ id: session.id, cwd: host.workspace }), file);
+    const cards = (await readConversation(path)).entries.flatMap((entry) => entry.tool?.view ?? []);
+    expect(cards.map((view) => view.card)).toEqual(['diff', 'read', 'diff', 'search', 'search', 'terminal']);
+    expect(cards).toEqual(results.map((entry: any) => entry.view.view));
+  });
 });
