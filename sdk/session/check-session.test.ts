@@ -104,6 +104,8 @@ describe('bad files get a message that names the cause', () => {
     ['a byte-order mark', `\uFEFF${text}`, 'log/header', /byte-order mark/],
     ['old Mac line ends', text.replaceAll('\n', '\r'), 'log/header', /carriage returns/],
     ['a relative cwd', withHeader({ cwd: 'project' }), 'log/header', /cwd must be an absolute path/],
+    ['a broken header', text.replace('"createdAt":1', '"createdAt":NaN'), 'log/header', /header is not JSON/],
+    ['a version as text', withHeader({ version: '0' }), 'log/header', /must be a number/],
     ['a future format', withHeader({ version: 5 }), 'log/format', /format 5/],
     ['a snapshot', withHeader({ cwd: '{{cwd}}' }), 'log/snapshot', /snapshot/],
     ['a snapshot with a real cwd', `${header}{"type":"turn/start","data":{"turn":1}}\n`, 'log/snapshot', /no seq/],

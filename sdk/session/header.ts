@@ -3,6 +3,7 @@ import { isKnownFormat, NEWEST_FORMAT, SINCE } from '../contracts/formats.ts';
 import { fieldsOf, quote } from '../contracts/json.ts';
 import type { LegacySessionHeader, SessionHeader } from '../contracts/schemas/header.ts';
 import { anything, closed, count, flag, name, oneOf, open, satisfying, text } from '../contracts/shape.ts';
+import { parseLine, syntaxProblem } from './json-line.ts';
 import { LogFault, RESTORE_FIX } from './log-fault.ts';
 
 /** A log's first line, as stored. */
@@ -36,24 +37,22 @@ function notALog(line: string): LogFault {
     const message = 'This is not a session log: it is binary data, or text in UTF-16.';
     return new LogFault('log/unreadable', message, 'Name a session*.jsonl or .jsonl.zstd file, in UTF-8.', 1);
   }
+  const problem = line.startsWith('{"type":"session"') ? syntaxProblem(line) : undefined;
+  if (problem !== undefined) {
+    return new LogFault('log/header', `The header is not JSON: ${problem}.`, RESTORE_FIX, 1);
+  }
   const found = line.trim() === '' ? 'is blank' : `is ${quote(line.slice(0, 100))}`;
   const message = `This is not a session log: its first line ${found}, not a {"type":"session"} header.`;
   return new LogFault('log/unreadable', message, 'Name a session*.jsonl or .jsonl.zstd file, or a folder of them.', 1);
-}
-
-/** The value of a line, or `undefined` if it is not JSON. */
-export function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 export function parseHeader(line: string): StoredHeader {
   const header = fieldsOf(parseLine(line));
   if (header.type !== 'session') throw notALog(line);
   const { version } = header;
+  if (typeof version !== 'number') {
+    throw new LogFault('log/header', `The header's version must be a number, not ${quote(version)}.`, RESTORE_FIX, 1);
+  }
   if (!isKnownFormat(version)) {
     const message = `The log is in format ${quote(version)}, and this kit reads formats 0 to ${NEWEST_FORMAT}.`;
     throw new LogFault('log/format', message, 'Update dsh-plugin-kit.', 1);

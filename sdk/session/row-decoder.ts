@@ -3,7 +3,8 @@ import { SINCE } from '../contracts/formats.ts';
 import { fieldsOf, isRecord, type JsonRecord, quote } from '../contracts/json.ts';
 import { EVENT_RULES, type SessionFinding } from '../contracts/rules/finding.ts';
 import { CitationRanges } from './citation-ranges.ts';
-import { parseLine, snapshotFault, type StoredHeader } from './header.ts';
+import { snapshotFault, type StoredHeader } from './header.ts';
+import { parseLine, syntaxProblem } from './json-line.ts';
 import { LegacyEvents, legacyProblem } from './legacy-events.ts';
 import { limitFault, MAX_DROPPED_LINES } from './limits.ts';
 import { LogFault, RESTORE_FIX } from './log-fault.ts';
@@ -24,7 +25,8 @@ export interface DecodeOptions {
 
 function notAnEvent(text: string): string {
   if (text.trim() === '') return 'is blank';
-  return parseLine(text) === undefined ? `is not JSON: ${quote(text.slice(0, 100))}` : 'is not an event';
+  const problem = syntaxProblem(text);
+  return problem === undefined ? 'is not an event' : `is not JSON: ${problem}`;
 }
 
 /** Turns the lines after the header into events, and tells a torn tail from corruption as the host does. */

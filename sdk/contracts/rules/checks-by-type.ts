@@ -11,7 +11,14 @@ import {
 import { checkUnknownType } from './envelope.ts';
 import { checkSplice, markFork } from './inbox.ts';
 import type { Check, LogState } from './log-state.ts';
-import { checkIdentity, checkLooseContent, checkMessages, checkToolChanges, checkUniqueId } from './messages.ts';
+import {
+  checkIdentity,
+  checkLooseContent,
+  checkMessages,
+  checkStreamedBlocks,
+  checkToolChanges,
+  checkUniqueId,
+} from './messages.ts';
 import { checkDescriptorVersion, exactPayloadChecks } from './payloads.ts';
 import {
   checkCommandOutcome,
@@ -38,9 +45,9 @@ const CHECKS_BY_TYPE: ReadonlyMap<string, readonly Check[]> = new Map(
   Object.entries({
     'agent/inbox/spliced': [checkSplice, checkMessages],
     'approval/policy': [requireData],
-    'assistant/attempt': [requireStep],
+    'assistant/attempt': [requireStep, checkStreamedBlocks],
     'assistant/chunk': [requireStep, checkChunk],
-    'assistant/message': [...message, requireMeteredStep, checkReply, advertiseCalls],
+    'assistant/message': [...message, requireMeteredStep, checkReply, checkStreamedBlocks, advertiseCalls],
     'command/done': [requireData, checkCommandOutcome, checkCommand],
     'command/run': [requireData, checkPlanCommand, checkCommand],
     'compaction/end': [endCompaction],

@@ -123,6 +123,15 @@ export const checkLooseContent: Check = (log, data) => {
   for (const content of [data.summary, data.rawOutput, data.content]) checkBlocks(log, content);
 };
 
+/** The blocks in the stream that a reply or a failed attempt embeds from format 2. */
+export const checkStreamedBlocks: Check = (log, data) => {
+  for (const entry of itemsOf(data.stream)) {
+    const { type, block, blockType } = fieldsOf(fieldsOf(entry).chunk);
+    if (type === 'block-start') checkBlocks(log, [{ type: blockType }]);
+    if (type === 'block-end') checkBlocks(log, [block]);
+  }
+};
+
 function toolChangeProblem(log: LogState, block: JsonRecord, headerSeq: unknown): string | undefined {
   if (!isName(block.toolName)) return 'names no tool';
   if (block.type === 'tool-removal') return undefined;

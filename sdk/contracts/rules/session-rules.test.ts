@@ -115,6 +115,17 @@ test('the meter of format 0 replays the chunks that a reply cites', () => {
   ]);
 });
 
+test.each([
+  [2, 3],
+  [4, 'host'],
+])('format %i judges the blocks of an embedded stream', (format, verdict) => {
+  const log = healthy(format);
+  log.last('assistant/message').data.stream[0].chunk.blockType = 'tool-addition';
+  expect(follow(log).findings.map((finding) => [finding.rule, refuser(finding)])).toEqual([
+    ['message/content', verdict],
+  ]);
+});
+
 test('a successful command without an id breaks the history', () => {
   const log = healthy(0);
   log.add('command/done', { kind: 'success' });

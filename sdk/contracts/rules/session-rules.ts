@@ -82,7 +82,8 @@ export class SessionRules {
     const log = this.#log;
     const { isSeeded, seedLength = 0 } = log.header;
     const findings = [...log.standing.values()];
-    if (isSeeded === true && !log.cursor.isForkMarked) {
+    // The last format 0 hosts say `isSeeded` in memory, but write no marker.
+    if (isSeeded === true && log.format >= SINCE.embeddedStreams && !log.cursor.isForkMarked) {
       findings.push(
         log.finding('lifecycle/seed', 'The fork does not mark the end of its inherited events.', SINCE.always),
       );
