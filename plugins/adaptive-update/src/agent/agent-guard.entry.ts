@@ -1,6 +1,7 @@
 // A plugin for the agent's own process: three file tools, on the listed files only.
+import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readJob } from './job.ts';
+import { GUARDED_FILE, inPrivateHome, readJob } from './job.ts';
 
 const TOOLS = ['read', 'edit', 'write'];
 
@@ -31,4 +32,5 @@ export function apply(ctx: Context): void {
     const isAllowed = !path.split(/[\\/]/).includes('..') && allowed.has(resolve(worktree, path));
     return isAllowed ? undefined : `${path} is not one of your files.`;
   });
+  writeFileSync(inPrivateHome(GUARDED_FILE), '');
 }

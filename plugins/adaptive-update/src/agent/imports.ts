@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
+const REEXPORT = /\bexport\s+(?:type\s+)?(?:\*|\{[^{}]*\})\s*from\s*['"](\.[^'"\n]*)['"]/g;
 const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '/index.ts', '/index.tsx', '/index.js'];
 
 /** Follows the imports of a worktree's files one step. It reads text, because files in conflict do not parse. */
@@ -22,11 +23,10 @@ export class ImportMap {
     }
   }
 
-  /** The files of the repository that `file` imports. A package stands for its entry source and its types. */
+  /** The files of the repository that `file` imports. A package stands for its entry source and what that re-exports. */
   importsOf(file: string): string[] {
     if (!SOURCE.test(file) || !this.#files.has(file)) return [];
-    const specifiers = [...this.#read(file).matchAll(SPECIFIER)].map((match) => match[1] ?? '');
-    return specifiers.flatMap((specifier) => {
+    return this.#specifiers(file, SPECIFIER).flatMap((specifier) => {
       return specifier.startsWith('.')
         ? this.#find(posix.join(posix.dirname(file), specifier))
         : this.#findPackage(specifier);
@@ -44,11 +44,18 @@ export class ImportMap {
   }
 
   #findPackage(specifier: string): string[] {
-    const [, name = '', subpath] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(specifier) ?? [];
+    const [, name = '', subpath = 'index'] = /^((?:@[^/]+\/)?[^/]+)(?:\/(.+))?$/.exec(specifier) ?? [];
     const folder = this.#packages.get(name);
     if (folder === undefined) return [];
-    const modules = subpath ? [subpath] : ['index', 'types'];
-    return modules.flatMap((module) => this.#find(posix.join(folder, 'src', module), posix.join(folder, module)));
+    const entries = this.#find(posix.join(folder, 'src', subpath), posix.join(folder, subpath));
+    const reexported = entries.flatMap((entry) =>
+      this.#specifiers(entry, REEXPORT).flatMap((path) => this.#find(posix.join(posix.dirname(entry), path))),
+    );
+    return [...entries, ...reexported];
+  }
+
+  #specifiers(file: string, pattern: RegExp): string[] {
+    return [...this.#read(file).matchAll(pattern)].map((match) => match[1] ?? '');
   }
 
   #find(...paths: string[]): string[] {
@@ -59,6 +66,8 @@ export class ImportMap {
   }
 
   #read(file: string): string {
-    return readFileSync(join(this.#root, file), 'utf8');
+    const path = join(this.#root, file);
+    // A file that upstream deleted is still a contract, with nothing left to read.
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
   }
 }

@@ -9,7 +9,13 @@ export interface AgentJob {
 }
 
 export const JOB_FILE = 'job.json';
+/** Left by the guard. Newer hosts only warn when a plugin fails to load, and run the agent anyway. */
+export const GUARDED_FILE = 'guarded';
+
+export function inPrivateHome(file: string): string {
+  return join(process.env.DSH_HOME ?? '', file);
+}
 
 export function readJob(): AgentJob {
-  return JSON.parse(readFileSync(join(process.env.DSH_HOME ?? '', JOB_FILE), 'utf8')) as AgentJob;
+  return JSON.parse(readFileSync(inPrivateHome(JOB_FILE), 'utf8')) as AgentJob;
 }

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { UpdateError } from '../state/cause.ts';
 import type { ModelAccess } from '../state/control.ts';
-import { remove } from '../state/durable.ts';
+import { exists, remove } from '../state/durable.ts';
 import { programPath } from '../state/paths.ts';
 import { runCommand } from '../worker/command.ts';
 import { askStartingHost } from '../worker/hosts.ts';
 import type { Update } from '../worker/update.ts';
-import { type AgentJob, JOB_FILE } from './job.ts';
+import { type AgentJob, GUARDED_FILE, JOB_FILE } from './job.ts';
 
 /** What Node needs to run and to reach the model. No other variable is passed on, so no other credential is. */
 const PASSED_VARIABLES =
@@ -73,6 +73,9 @@ export async function runAgent(update: Update, scope: string[], task: string, ti
     const command = [...node, launch.entry, '--profile', 'headless', '--patch', overlay];
     const { failure, output } = await runCommand(update, command, { cwd: launch.cwd, env, timeoutMs });
     if (failure) throw new UpdateError('agent-failed', `The agent ${failure}.\n${output}`);
+    if (!exists(join(work.agentHome, GUARDED_FILE))) {
+      throw new UpdateError('agent-failed', `This DSH did not load the guard on the agent's tools.\n${output}`);
+    }
   } finally {
     await remove(work.agentHome);
   }

@@ -1,7 +1,9 @@
 // Which files the agent gets. Git and the import statements decide, never the model.
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { changedPaths, git, gitPaths } from '../git/git.ts';
+import { exists } from '../state/durable.ts';
 import { ImportMap } from './imports.ts';
 
 const DOCUMENTATION = /\.mdx?$|(^|\/)docs?\//;
@@ -40,8 +42,7 @@ export async function overlapScope(worktree: string, local: string, official: st
   const changedSince = async (commit: string): Promise<string[]> =>
     (await changedPaths(worktree, base, commit)).filter(isProductCode);
   const [ours, theirs] = [await changedSince(local), new Set(await changedSince(official))];
-  // What upstream deleted is still a contract that a local file may import.
-  const deleted = [...theirs].filter((file) => !files.has(file) && !file.endsWith('package.json'));
+  const deleted = [...theirs].filter((file) => !exists(join(worktree, file)));
   const imports = new ImportMap(worktree, new Set([...files, ...deleted]));
 
   const overlapping = ours

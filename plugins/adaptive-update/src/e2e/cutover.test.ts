@@ -220,7 +220,7 @@ describe.skipIf(NOT_LINUX)('the cutover', () => {
     process.kill(product.processes().find(({ command }) => command.includes('supervisor.mjs'))!.pid, 'SIGKILL');
     await turnstile.runTo('done');
 
-    await product.finished();
+    expect((await product.finished()).outcome).toBe('updated');
     await expectWhollyNew(product, before);
   });
 });

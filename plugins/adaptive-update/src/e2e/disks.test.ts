@@ -1,46 +1,13 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  statfsSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, type TestContext } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { mountImage } from '../test-support/disk-image.ts';
 import { expectUntouched, expectWhollyOld, NOT_LINUX, observe, useProducts } from '../test-support/expectations.ts';
 import { DAMAGE_DATA_AND_CRASH, PREPARE, prepare } from '../test-support/product-source.ts';
 import { Turnstile } from '../test-support/turnstile.ts';
 
 const MB = 2 ** 20;
-
-/** Mounts an image of its own until the test ends, or skips the test and says why. */
-function mountImage({ skip }: TestContext, type: 'xfs' | 'ext4', megabytes: number): string {
-  const folder = mkdtempSync(join(tmpdir(), 'adaptive-update-disk-'));
-  const [image, mountPoint] = [join(folder, 'image'), join(folder, 'mount')];
-  let mounted = false;
-  // These hooks run last to first, so the products on the disk have ended by now.
-  onTestFinished(() => {
-    if (mounted) execFileSync('umount', ['--lazy', mountPoint]);
-    rmSync(image);
-    for (const empty of [mountPoint, folder]) rmdirSync(empty);
-  });
-  mkdirSync(mountPoint);
-  writeFileSync(image, '');
-  truncateSync(image, megabytes * MB);
-  const format = [`mkfs.${type}`, '-q', ...(type === 'xfs' ? ['-m', 'reflink=1'] : ['-m', '0']), image];
-  for (const [program, ...args] of [format, ['mount', '-o', 'loop', image, mountPoint]]) {
-    const { status, error, stderr } = spawnSync(program!, args, { encoding: 'utf8' });
-    if (status !== 0) skip(`${program} is not usable here: ${error?.message ?? stderr.trim()}`);
-  }
-  mounted = true;
-  return mountPoint;
-}
 
 function freeBytes(folder: string): number {
   const { bavail, bsize } = statfsSync(folder);
@@ -59,7 +26,7 @@ describe.skipIf(NOT_LINUX)('disks', () => {
   const products = useProducts();
 
   it('snapshots and restores by reflink on XFS, where a copy would not fit', async (context) => {
-    const disk = mountImage(context, 'xfs', 320);
+    const disk = mountImage(context, 'xfs', 320).path;
     const product = await products.start({ dshHome: join(disk, 'dsh'), config: { snapshot: 'reflink-only' } });
     const before = await observe(product);
     const large = join(product.dshHome, 'large.bin');
@@ -77,8 +44,17 @@ describe.skipIf(NOT_LINUX)('disks', () => {
     expect(freeBytes(disk)).toBeLessThan(content.length);
   });
 
+  it('snapshots and restores by copying on NTFS', async (context) => {
+    const product = await products.start({ dshHome: join(mountImage(context, 'ntfs', 150).path, 'dsh') });
+    const before = await observe(product);
+    product.publish({ [PREPARE]: DAMAGE_DATA_AND_CRASH });
+
+    expect((await product.update()).outcome).toBe('rolled-back');
+    await expectWhollyOld(product, before);
+  });
+
   it('refuses early without reflinks if told to, or without room, and survives a disk that fills up', async (context) => {
-    const disk = mountImage(context, 'ext4', 110);
+    const disk = mountImage(context, 'ext4', 110).path;
     const product = await products.start({ dshHome: join(disk, 'dsh'), config: { snapshot: 'reflink-only' } });
     const large = join(product.dshHome, 'large.bin');
     product.publish();

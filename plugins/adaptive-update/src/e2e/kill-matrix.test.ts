@@ -1,12 +1,15 @@
 // Every journal step, against the real host. The variables make the runs longer:
-//   UPDATE_KILLS=each    one whole update for each killed worker, not one update in which every step's worker dies
+//   UPDATE_KILLS=each    one whole update for each killed worker, not one in which every step's worker dies,
+//                        and every power cut again on a disk that loses its unsynced writes
 //   UPDATE_KILL_SEED=n   kills at a moment inside the step, not at its start
 import { execFile } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
-import { programPath } from '../state/paths.ts';
+import { describe, expect, it, vi } from 'vitest';
+import { programPath, statePaths } from '../state/paths.ts';
 import { type StepName, STEPS } from '../state/steps.ts';
 import {
   type Before,
@@ -16,9 +19,11 @@ import {
   observe,
   useProducts,
 } from '../test-support/expectations.ts';
+import { mountImage } from '../test-support/disk-image.ts';
 import { until } from '../test-support/own-processes.ts';
 import { DAMAGE_DATA_AND_CRASH, PREPARE } from '../test-support/product-source.ts';
 import type { Product } from '../test-support/product.ts';
+import { writeFiles } from '../test-support/repository.ts';
 import { Turnstile } from '../test-support/turnstile.ts';
 
 const ALL_STEPS = (Object.keys(STEPS) as StepName[]).filter((step) => step !== 'done');
@@ -28,6 +33,7 @@ const FORWARD_STEPS = ALL_STEPS.filter((step) => !ROLLBACK_STEPS.includes(step))
 const COMMITTED_STEPS: StepName[] = ['commit', 'cleanup'];
 
 const { UPDATE_KILLS, UPDATE_KILL_SEED } = process.env;
+const STEPS_ON_LOSSY_DISK: StepName[] = UPDATE_KILLS === 'each' ? ALL_STEPS : ['restore-data', 'commit'];
 const delays = fc.sample(fc.nat(40), { seed: Number(UPDATE_KILL_SEED ?? 0), numRuns: ALL_STEPS.length });
 
 /** Publishes a release whose update passes through these steps. */
@@ -46,8 +52,8 @@ async function goInside(turnstile: Turnstile, step: StepName): Promise<void> {
   await sleep(delays[ALL_STEPS.indexOf(step)]);
 }
 
-async function killWorkerAt(product: Product, steps: StepName[]): Promise<void> {
-  const before = await observe(product);
+/** Returns the steps at which a worker was killed. */
+async function killWorkerAt(product: Product, steps: StepName[]): Promise<StepName[]> {
   publishFor(product, steps);
   const killed: StepName[] = [];
   using turnstile = await Turnstile.startUpdate(product);
@@ -58,17 +64,12 @@ async function killWorkerAt(product: Product, steps: StepName[]): Promise<void> 
     await turnstile.killWorker();
     killed.push(step);
   }
-  const journal = await product.finished();
-
-  expect(killed).toEqual(steps);
-  if (!steps.some((step) => ROLLBACK_STEPS.includes(step))) return expectWhollyNew(product, before);
-  expect(journal.outcome).toBe('rolled-back');
-  return expectWhollyOld(product, before);
+  await product.finished();
+  return killed;
 }
 
-async function cutPowerAt(product: Product, step: StepName, release: StepName[] = [step]): Promise<Before> {
+async function cutPowerAt(product: Product, step: StepName): Promise<Before> {
   const before = await observe(product);
-  publishFor(product, release);
   using turnstile = await Turnstile.startUpdate(product);
   await turnstile.runTo(step);
   await goInside(turnstile, step);
@@ -76,13 +77,20 @@ async function cutPowerAt(product: Product, step: StepName, release: StepName[] 
   return before;
 }
 
-async function expectRecoveryAtNextStart(product: Product, before: Before): Promise<void> {
-  const wasCommitted =
-    product.journal?.cause === undefined && [...COMMITTED_STEPS, 'done'].includes(product.journal!.step);
+/** Starts DSH as the user would, checks that it ends up wholly one release, and says which. */
+async function startAgain(product: Product, before: Before): Promise<'old' | 'new'> {
+  const wasCommitted = product.journal?.outcome === 'updated';
   product.launch();
   await product.finished();
   await until('DSH', () => product.history().catch(() => undefined));
-  await (wasCommitted ? expectWhollyNew(product, before) : expectWhollyOld(product, before));
+  await (wasCommitted ? expectWhollyNew : expectWhollyOld)(product, before);
+  return wasCommitted ? 'new' : 'old';
+}
+
+function releasesAfterCutAt(step: StepName): string[] {
+  // A cut inside `watch` may come just after the commit.
+  if (step === 'watch' && UPDATE_KILL_SEED !== undefined) return ['old', 'new'];
+  return COMMITTED_STEPS.includes(step) ? ['new'] : ['old'];
 }
 
 describe.skipIf(NOT_LINUX)('killing the worker', () => {
@@ -92,7 +100,14 @@ describe.skipIf(NOT_LINUX)('killing the worker', () => {
   it.for(runs.map((steps) => ({ steps, names: steps.join(', ') })))(
     'recovers by itself at $names',
     async ({ steps }) => {
-      await killWorkerAt(await products.start(), steps);
+      const product = await products.start();
+      const before = await observe(product);
+      const isBroken = steps.some((step) => ROLLBACK_STEPS.includes(step));
+
+      expect(await killWorkerAt(product, steps)).toEqual(steps);
+
+      expect(product.journal?.outcome).toBe(isBroken ? 'rolled-back' : 'updated');
+      await (isBroken ? expectWhollyOld : expectWhollyNew)(product, before);
     },
   );
 
@@ -114,12 +129,40 @@ describe.skipIf(NOT_LINUX)('a power cut', () => {
 
   it.for(ALL_STEPS)('is recovered at the next start, at %s', async (step) => {
     const product = await products.start();
-    await expectRecoveryAtNextStart(product, await cutPowerAt(product, step));
+    publishFor(product, [step]);
+    const before = await cutPowerAt(product, step);
+    expect(await startAgain(product, before)).toBeOneOf(releasesAfterCutAt(step));
+  });
+
+  it.for(STEPS_ON_LOSSY_DISK)('is recovered though every unsynced write is lost, at %s', async (step, context) => {
+    const disk = mountImage(context, 'xfs', 400);
+    vi.stubEnv('TMPDIR', disk.path);
+    const product = await products.start().finally(() => vi.unstubAllEnvs());
+    publishFor(product, [step]);
+    disk.sync();
+    const before = await cutPowerAt(product, step);
+    await disk.loseUnsyncedWrites();
+    // The turnstile's pipe is back, since its removal was lost too.
+    rmSync(statePaths(product.stateDir).updateLog, { force: true });
+    expect(await startAgain(product, before)).toBeOneOf(releasesAfterCutAt(step));
+  });
+
+  it('clears the Git locks that it left in the middle of the switch', async () => {
+    const product = await products.start();
+    product.publish();
+    const before = await cutPowerAt(product, 'switch');
+    const locks = ['.git/index.lock', '.git/refs/heads/master.lock'];
+    writeFiles(product.checkout.path, Object.fromEntries(locks.map((lock) => [lock, ''])));
+
+    await startAgain(product, before);
+
+    expect(locks.filter((lock) => existsSync(join(product.checkout.path, lock)))).toEqual([]);
   });
 
   it('is recovered by the documented command, if it comes just as a broken release starts', async () => {
     const product = await products.start();
-    const before = await cutPowerAt(product, 'verify', ['halt']);
+    product.publish({ [PREPARE]: DAMAGE_DATA_AND_CRASH });
+    const before = await cutPowerAt(product, 'verify');
 
     const { stderr } = await promisify(execFile)(process.execPath, [programPath(product.stateDir, 'recover')], {
       env: product.env,

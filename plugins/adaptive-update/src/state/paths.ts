@@ -48,7 +48,8 @@ export type WorkPaths = Paths<keyof typeof WORK_FILES | 'root' | 'scratch' | 'ca
 export function workPaths(stateDir: string, { checkout, id }: Pick<Journal, 'checkout' | 'id'>): WorkPaths {
   const root = join(dirname(checkout), `.${basename(checkout)}.update-${basename(stateDir)}`);
   const folders = inside(root, { scratch: 'scratch', builds: 'builds', previous: 'previous' });
-  return { root, ...folders, ...inside(folders.scratch, WORK_FILES), candidate: join(folders.builds, id) };
+  // By id, so that nothing left by a cleanup that failed is taken for this update's work.
+  return { root, ...folders, ...inside(join(folders.scratch, id), WORK_FILES), candidate: join(folders.builds, id) };
 }
 
 /** The extra entries in package.json. Each is bundled whole, so a copy runs anywhere. */

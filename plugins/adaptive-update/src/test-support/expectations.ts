@@ -21,7 +21,10 @@ export function useProducts() {
 
   async function create(options?: ProductOptions): Promise<Product> {
     const product = await Product.create(template, options);
-    onTestFinished(() => product[Symbol.asyncDispose]());
+    onTestFinished(async ({ task }) => {
+      if (task.result?.state === 'fail') process.stderr.write(product.logs());
+      await product[Symbol.asyncDispose]();
+    });
     return product;
   }
 

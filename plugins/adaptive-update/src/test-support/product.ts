@@ -1,13 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, cpSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { closeSync, cpSync, openSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createIsolatedHome, type IsolatedHome, type ServedModel, startScriptedModel } from 'dsh-plugin-kit/testing';
 import type { State } from '../api.ts';
 import { type Journal, readJournal } from '../state/journal.ts';
+import { statePaths } from '../state/paths.ts';
 import { killProcessesOf, type OwnProcess, processesOf, until } from './own-processes.ts';
 import { CORE, core, ENTRY, GREETER, greeter, upstreamFiles } from './product-source.ts';
 import { type Files, readFiles, Repository } from './repository.ts';
@@ -139,6 +140,14 @@ export class Product {
 
   get terminal(): string {
     return readFileSync(join(this.root, 'terminal.log'), 'utf8');
+  }
+
+  /** Everything that helps to understand a failed test. */
+  logs(): string {
+    const { journal, updateLog, dshLog } = statePaths(this.stateDir);
+    const files = [join(this.root, 'terminal.log'), journal, updateLog, dshLog];
+    const written = files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+    return written.map((file) => `--- ${file}\n${readFileSync(file, 'utf8')}\n`).join('');
   }
 
   get journal(): Journal | undefined {

@@ -10,7 +10,9 @@ export interface Template {
 }
 
 export async function createTemplate(): Promise<Template> {
-  const host = await startHost({ plugins: [PLUGIN_DIR], timeoutMs: 120_000 });
+  // It is a packaged DSH and so never fetches. Even so, it is not told of the real remote.
+  const patch = [{ id: 'ui-adaptive-update', config: { remote: PLUGIN_DIR } }];
+  const host = await startHost({ plugins: [PLUGIN_DIR], patch, timeoutMs: 120_000 });
   const session = await host.createSession();
   await session.prompt('Remember the number 42.');
   await host.stop();

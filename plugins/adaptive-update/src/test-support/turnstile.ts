@@ -76,7 +76,7 @@ export class Turnstile implements Disposable {
     for (const pipe of this.#pipes) {
       // Open for a while, for a writer that has found the pipe and not yet begun to wait.
       const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
-      setTimeout(() => closeSync(reader), 5000).unref();
+      setTimeout(() => closeSync(reader), 1000).unref();
       rmSync(pipe);
     }
   }

@@ -102,8 +102,7 @@ export const watch = onTrial(async (update) => {
   await product.awaitBoot(update);
 });
 
-/** The journal naming this step is the commit itself. DSH would notice at its next look; this spares the wait. */
+/** DSH would admit users at its next look at the journal. This spares them the wait. */
 export async function commit(update: Update): Promise<void> {
-  update.journal.outcome = 'updated';
   await Promise.allSettled(checkedInHosts(update).map((host) => askHost(host, 'refresh', [], 5000)));
 }

@@ -24,7 +24,10 @@ async function recover(): Promise<void> {
     process.exitCode = 1;
     say(`The recovery failed. See ${statePaths(stateDir).updateLog}.`);
   } else {
-    say(`Outcome: ${ended.outcome}. DSH runs in the background and writes to ${statePaths(stateDir).dshLog}.`);
+    const next = ended.process?.nonce
+      ? `DSH runs in the background and writes to ${statePaths(stateDir).dshLog}.`
+      : 'Start DSH as usual.';
+    say(`Outcome: ${ended.outcome}. ${next}`);
   }
 }
 

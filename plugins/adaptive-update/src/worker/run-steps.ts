@@ -1,7 +1,7 @@
 // Walks the step table. The journal is saved between any two steps.
 import { clearOwnLocks } from '../release/branch.ts';
-import { type Cause, causeOf } from '../state/cause.ts';
-import type { Outcome } from '../state/journal.ts';
+import { type Cause, type CauseCode, causeOf } from '../state/cause.ts';
+import type { Journal, Outcome } from '../state/journal.ts';
 import { type StepName, STEPS } from '../state/steps.ts';
 import { build, install, rebuild, repair, seal } from './build-steps.ts';
 import { cleanup } from './cleanup-step.ts';
@@ -43,17 +43,21 @@ const ACTIONS: Record<Exclude<StepName, 'done'>, StepAction> = {
 /** A step that kills this many workers counts as failed. */
 const MAX_DEATHS = 3;
 
+/** These say nothing against the official commit, so an automatic check may try it again. */
+const USERS_DOING: CauseCode[] = ['cancelled', 'checkout-changed'];
+
 function enter(update: Update, step: StepName): void {
   const { journal } = update;
-  if (step === 'done' && journal.cause && journal.outcome !== 'cancelled') {
-    journal.failedCommit = journal.commits.official ?? journal.failedCommit;
-  }
+  const change: Partial<Journal> = { step, stepStartedAt: Date.now(), deaths: 0 };
+  // This one write is the commit.
+  if (step === 'commit') change.outcome = 'updated';
   try {
-    update.record({ step, stepStartedAt: Date.now(), deaths: 0 });
+    update.record(change);
   } catch (error) {
     // Going back must not depend on a disk that can be written.
     const isGoingBack = journal.cause !== undefined && step !== 'done';
     if (!isGoingBack) throw error;
+    Object.assign(journal, change);
   }
   log(update.stateDir, step);
 }
@@ -68,15 +72,15 @@ function fail(update: Update, cause: Cause, next: StepName): void {
     const unchanged: Outcome = cause.code === 'cancelled' ? 'cancelled' : 'failed';
     journal.outcome = STEPS[next].phase === 'rollback' ? 'rolled-back' : unchanged;
     journal.cause = cause;
+    if (!USERS_DOING.includes(cause.code)) journal.failedCommit = journal.commits.official ?? journal.failedCommit;
   }
   enter(update, next);
 }
 
 /** Every process of the update died, or at least its supervisor and its worker did. */
-async function takeOver(update: Update, { supervisor, hostPid }: WorkerOrders): Promise<void> {
+function takeOver(update: Update, { supervisor, hostPid }: WorkerOrders): void {
   const { journal } = update;
   const { step } = journal;
-  if (step === 'switch' || step === 'restore-release') await clearOwnLocks(journal);
   journal.supervisor = supervisor;
   journal.process = hostPid === undefined ? undefined : { pid: hostPid };
   const next = STEPS[step].afterPowerCut;
@@ -86,6 +90,7 @@ async function takeOver(update: Update, { supervisor, hostPid }: WorkerOrders): 
 
 async function resume(update: Update, orders: WorkerOrders): Promise<void> {
   const { journal } = update;
+  if (journal.step === 'switch' || journal.step === 'restore-release') await clearOwnLocks(journal);
   if (journal.supervisor !== orders.supervisor) return takeOver(update, orders);
   journal.process = orders.launched ?? journal.process;
   if (!orders.afterDeath) return;

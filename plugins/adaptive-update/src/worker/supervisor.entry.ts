@@ -15,6 +15,8 @@ import { type LaunchRequest, spawnDsh, type WorkerOrders } from './spawn-dsh.ts'
 const LOCK_WAIT_MS = 3000;
 /** After this many deaths in a row, the next start of DSH tries again. */
 const MAX_DEATHS = 30;
+/** Short, because DSH may be down meanwhile. */
+const GROUP_GRACE_MS = 400;
 
 const handoff = (await json(process.stdin)) as Handoff;
 const { stateDir } = handoff;
@@ -39,7 +41,7 @@ async function runWorker(afterDeath: boolean): Promise<boolean> {
   tell({ ...handoff, afterDeath, launched } satisfies WorkerOrders);
   log(stateDir, `supervisor ${process.pid} started worker ${worker.pid}`);
   const [code] = (await once(worker, 'close')) as [number | null];
-  if (worker.pid !== undefined) await endGroup(worker.pid, 2000);
+  if (worker.pid !== undefined) await endGroup(worker.pid, GROUP_GRACE_MS);
   return code === 0;
 }
 

@@ -43,16 +43,17 @@ export class Update {
     return this.#cancellation.signal;
   }
 
-  /** Saves a change now, for what must be known even if the step never ends. */
+  /** Saves the journal with a change, which takes effect only if that works. */
   record(change: Partial<Journal>): void {
-    Object.assign(this.journal, change);
+    const changed = { ...this.journal, ...change };
     try {
-      writeJournal(this.stateDir, this.journal);
+      writeJournal(this.stateDir, changed);
     } catch (error) {
       if (causeOf(error).code !== 'disk-full') throw error;
       rmSync(this.paths.reserve, { force: true });
-      writeJournal(this.stateDir, this.journal);
+      writeJournal(this.stateDir, changed);
     }
+    Object.assign(this.journal, change);
   }
 
   keep(place: string): void {
