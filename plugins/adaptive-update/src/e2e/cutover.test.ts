@@ -66,7 +66,7 @@ describe.skipIf(NOT_LINUX)('the cutover', () => {
     };`;
     const faults: [string, RegExp][] = [
       [DIE_AFTER_URL_LINE, /DSH exited[^]*dsh web: http/],
-      [prepare(breakSessions), /conversation .* is no longer listed/],
+      [prepare(breakSessions), /conversation .* no longer loads/],
       [prepare(loseBundle), /No client bundle is served for dsh-kit-adaptive-update/],
     ];
 
