@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, itemsOf, type JsonRecord } from '../sdk/contracts/json.ts';
-import { checkSession, findSessionLogs, readConversation, readSession } from '../sdk/session/index.ts';
+import { checkSession, findSessionLogs, readTranscript, readSession } from '../sdk/session/index.ts';
 
 interface Figures {
   format: number;
@@ -67,7 +67,7 @@ async function problemsOf(
 
   let streamed = 0;
   for await (const event of readSession(log)) streamed = event.seq + 1;
-  const shown = (await readConversation(log)).entries.flatMap((entry) => entry.seq ?? []);
+  const shown = (await readTranscript(log)).entries.flatMap((entry) => entry.seq ?? []);
   const comparisons = [
     ...(['format', 'events', 'turns', 'surface'] as const).map((key) => [key, report[key], stated?.[key]] as const),
     ['streamed events', streamed, stated?.events],

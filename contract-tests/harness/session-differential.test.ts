@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
   checkSession,
   checkSessions,
-  readConversation,
+  readTranscript,
   type SessionHost,
   type SessionReport,
 } from '../../sdk/session/index.ts';
@@ -157,7 +157,7 @@ describe.each([
 
     const results = (await session.history()).filter(({ event }) => event.type === 'tool/result');
     const path = join(store.path, ...sessionFolders({ id: session.id, cwd: host.workspace }), file);
-    const cards = (await readConversation(path)).entries.flatMap((entry) => entry.tool?.view ?? []);
+    const cards = (await readTranscript(path)).entries.flatMap((entry) => entry.tool?.view ?? []);
     expect(cards.map((view) => view.card)).toEqual(['diff', 'read', 'diff', 'search', 'search', 'terminal']);
     expect(cards).toEqual(results.map((entry: any) => entry.view.view));
   });

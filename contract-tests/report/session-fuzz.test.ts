@@ -4,10 +4,10 @@ import pc from 'picocolors';
 import { afterAll, expect, test } from 'vitest';
 import { damaged } from '../../sdk/contracts/test-support/damage.ts';
 import { LogBuilder } from '../../sdk/contracts/test-support/log-builder.ts';
-import { checkSession, readConversation } from '../../sdk/session/index.ts';
+import { checkSession, readTranscript } from '../../sdk/session/index.ts';
 import { compressFrames, toLines, writeLog } from '../../sdk/session/test-support/log-files.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
-import { renderConversation } from './session-conversation.ts';
+import { renderTranscript } from './session-transcript.ts';
 import { renderSessionReports } from './session-findings.ts';
 
 const settings = { seed: 1, numRuns: Number(process.env.DSH_KIT_FUZZ_RUNS ?? 400) };
@@ -26,7 +26,7 @@ async function checkAndShow(name: string, bytes: string | Buffer) {
   const path = writeLog(scratch.path, name, bytes);
   const colors = pc.createColors(false);
   const report = await checkSession(path);
-  const shown = report.format === null ? '' : renderConversation(await readConversation(path), colors);
+  const shown = report.format === null ? '' : renderTranscript(await readTranscript(path), colors);
   expect(renderSessionReports([report], colors) + shown).not.toMatch(/[^\P{Cc}\n\t]/u);
   return report;
 }

@@ -6,6 +6,6 @@ export {
   type SessionHost,
   type SessionReport,
 } from './check-session.ts';
-export { type Conversation, type ConversationEntry, readConversation } from './conversation.ts';
+export { type Transcript, type TranscriptEntry, readTranscript } from './transcript.ts';
 export { findSessionLogs } from './find-logs.ts';
 export { readSession, readSessionHeader } from './read-session.ts';

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { LogBuilder } from '../contracts/test-support/log-builder.ts';
 import { createScratch } from '../tooling/scratch.ts';
-import { checkSession, readConversation, readSession, readSessionHeader } from './index.ts';
+import { checkSession, readTranscript, readSession, readSessionHeader } from './index.ts';
 import { toLines, writeLog } from './test-support/log-files.ts';
 
 const scratch = createScratch('read-session');
@@ -69,7 +69,7 @@ test('a header reads in the terms of format 4', async () => {
 
 test('damage throws an error that names the file', async () => {
   const path = writeLog(scratch.path, 'session.jsonl', 'hello\n');
-  for (const read of [eventsOf, readSessionHeader, readConversation]) {
+  for (const read of [eventsOf, readSessionHeader, readTranscript]) {
     await expect(read(path)).rejects.toThrow(`${path}: This is not a session log`);
   }
 });
@@ -78,7 +78,7 @@ test.each([0, 2, 3, 4])('format %i gives the same conversation', async (format) 
   const log = new LogBuilder(format).round({ prompt: 'First' });
   const first = log.messageSeqs();
   log.round({ prompt: 'Second', tool: { name: 'bash', arguments: {}, text: 'no\n[exit code: 1]' } }).replace(first);
-  const { entries } = await readConversation(store(log.header, log.events));
+  const { entries } = await readTranscript(store(log.header, log.events));
 
   expect(entries.map(({ message }) => message.role)).toEqual([
     'system',

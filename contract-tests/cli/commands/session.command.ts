@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { KitError } from '../../../sdk/contracts/kit-error.ts';
-import type { Conversation, SessionHost, SessionReport } from '../../../sdk/session/index.ts';
+import type { Transcript, SessionHost, SessionReport } from '../../../sdk/session/index.ts';
 import { type CommandDefinition, examples, printJson } from '../command.ts';
 import { printHostProgress } from './hosts.command.ts';
 
@@ -57,25 +57,25 @@ async function check(path: string, options: CheckOptions): Promise<void> {
   process.stdout.write(renderSessionReports(sessions, colors));
 }
 
-async function conversationOf(report: SessionReport): Promise<Conversation | undefined> {
-  const { readConversation } = await import('../../../sdk/session/conversation.ts');
+async function transcriptOf(report: SessionReport): Promise<Transcript | undefined> {
+  const { readTranscript } = await import('../../../sdk/session/transcript.ts');
   const isReadable = report.format !== null && !report.findings.some((finding) => finding.rule === 'log/limit');
-  return isReadable ? readConversation(report.path) : undefined;
+  return isReadable ? readTranscript(report.path) : undefined;
 }
 
 async function show(path: string, { json }: { json?: boolean }): Promise<void> {
   const reports = await checkAll(path, {});
   if (json) {
     const sessions = [];
-    for (const report of reports) sessions.push({ ...report, ...(await conversationOf(report)) });
+    for (const report of reports) sessions.push({ ...report, ...(await transcriptOf(report)) });
     return printJson({ ok: reports.every((report) => report.ok), sessions });
   }
-  const { renderConversation } = await import('../../report/session-conversation.ts');
+  const { renderTranscript } = await import('../../report/session-transcript.ts');
   const { renderSessionReports } = await import('../../report/session-findings.ts');
   const { default: colors } = await import('picocolors');
   for (const report of reports) {
-    const conversation = await conversationOf(report);
-    if (conversation) process.stdout.write(`${renderConversation(conversation, colors)}\n`);
+    const transcript = await transcriptOf(report);
+    if (transcript) process.stdout.write(`${renderTranscript(transcript, colors)}\n`);
   }
   const damaged = reports.filter(
     (report) => !report.ok || report.findings.some(({ rule }) => rule === 'log/torn-tail'),

@@ -1,6 +1,6 @@
 import type { Colors } from 'picocolors/types.js';
 import { fieldsOf, type JsonRecord } from '../../sdk/contracts/json.ts';
-import type { Conversation, ConversationEntry } from '../../sdk/session/index.ts';
+import type { Transcript, TranscriptEntry } from '../../sdk/session/index.ts';
 import { cardLines } from './session-cards.ts';
 import { counted, inert, inertLines } from './session-text.ts';
 
@@ -29,7 +29,7 @@ function blockLines(block: JsonRecord, colors: Colors): string[] {
   }
 }
 
-function heading({ seq, message, tool }: ConversationEntry, colors: Colors): string {
+function heading({ seq, message, tool }: TranscriptEntry, colors: Colors): string {
   const { kind } = message.source;
   const parts = [
     ...(seq === null ? [] : [colors.dim(`#${seq}`)]),
@@ -48,7 +48,7 @@ function replacementMark(seqs: number[], colors: Colors): string[] {
   return [colors.yellow(`── replaced ${counted(seqs.length, 'message')} (${listed.join(' ')}${rest}) with:`)];
 }
 
-function entryLines(entry: ConversationEntry, colors: Colors): string[] {
+function entryLines(entry: TranscriptEntry, colors: Colors): string[] {
   const content = (): string[] => entry.message.content.flatMap((block) => blockLines(block, colors));
   const body = entry.tool ? cardLines(entry.tool.view, content, colors) : content();
   // Only the kit's own lines start at the margin, so a message cannot pose as a heading.
@@ -60,7 +60,7 @@ function entryLines(entry: ConversationEntry, colors: Colors): string[] {
 }
 
 /** What `session show` prints for one session. */
-export function renderConversation({ header, entries }: Conversation, colors: Colors): string {
+export function renderTranscript({ header, entries }: Transcript, colors: Colors): string {
   const place = header.cwd === undefined ? '' : `, in ${inert(header.cwd)}`;
   const title = `${colors.bold(`Session ${inert(header.id)}`)} ${colors.dim(`format ${header.version}${place}`)}`;
   return `${[title, ...entries.map((entry) => entryLines(entry, colors).join('\n'))].join('\n\n')}\n`;

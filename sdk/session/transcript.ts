@@ -16,9 +16,9 @@ import { LogFile } from './log-file.ts';
  * One message that the model sees.
  *
  * @example
- * const isCarrier = (entry: ConversationEntry) => entry.replaces.length > 0;
+ * const isCarrier = (entry: TranscriptEntry) => entry.replaces.length > 0;
  */
-export interface ConversationEntry {
+export interface TranscriptEntry {
   /** `null` for the system prompt of formats 0 to 2, which is no event of its own. */
   seq: number | null;
   message: Message;
@@ -32,17 +32,17 @@ export interface ConversationEntry {
  * A session as the model sees it.
  *
  * @example
- * const lastReply = conversation.entries.findLast((entry) => entry.message.role === 'assistant');
+ * const lastReply = transcript.entries.findLast((entry) => entry.message.role === 'assistant');
  */
-export interface Conversation {
+export interface Transcript {
   header: SessionHeader;
-  entries: ConversationEntry[];
+  entries: TranscriptEntry[];
 }
 
 /** Folds events into entries. It forgives faults, so that a damaged session can still be looked at. */
-class ConversationFold {
+class TranscriptFold {
   readonly #surface = new Surface(new Journal());
-  readonly #entries = new Map<number, ConversationEntry>();
+  readonly #entries = new Map<number, TranscriptEntry>();
   readonly #calls = new Map<unknown, JsonRecord>();
   #systemPrompt: unknown;
 
@@ -65,7 +65,7 @@ class ConversationFold {
     for (const node of shadowed) this.#entries.delete(node.seq);
     this.#surface.insert({ seq: event.seq, tokens: 0, isSpoken: true, calls: undefined, result: undefined }, shadowed);
 
-    const entry: ConversationEntry = { seq: event.seq, message, replaces: shadowed.map((node) => node.seq) };
+    const entry: TranscriptEntry = { seq: event.seq, message, replaces: shadowed.map((node) => node.seq) };
     if (message.role === 'tool') {
       const call = this.#calls.get(message.toolCallId);
       const name = isName(call?.name) ? call.name : undefined;
@@ -79,7 +79,7 @@ class ConversationFold {
     this.#entries.set(event.seq, entry);
   }
 
-  entries(): ConversationEntry[] {
+  entries(): TranscriptEntry[] {
     const entries = this.#surface.seqs().flatMap((seq) => this.#entries.get(seq) ?? []);
     if (!isName(this.#systemPrompt)) return entries;
     const content = [{ type: 'text', text: this.#systemPrompt }];
@@ -93,11 +93,11 @@ class ConversationFold {
  * what comes before the damage: `checkSession` says what is wrong. A file that is no log throws a `KitError`.
  *
  * @example
- * const { entries } = await readConversation('session.jsonl.zstd');
+ * const { entries } = await readTranscript('session.jsonl.zstd');
  */
-export async function readConversation(path: string): Promise<Conversation> {
+export async function readTranscript(path: string): Promise<Transcript> {
   const file = new LogFile(path);
-  const fold = new ConversationFold();
+  const fold = new TranscriptFold();
   try {
     for await (const rows of file.batches()) {
       const { version } = file.header as StoredHeader;
