@@ -14,8 +14,11 @@ const target = { sessionId: Id, messageId: Type.Optional(Id), seq: Type.Optional
 const Target = Type.Object(target);
 export type Target = Type.Static<typeof Target>;
 
-/** What becomes of the rounds after the one that is sent again. `keep` by default. */
-const Later = Type.Enum(['keep', 'drop']);
+/**
+ * What becomes of the rounds after the one that is sent again. `keep` by default. With `ask`, the call is refused as
+ * `ask-first` if there are any, or if the round changed files.
+ */
+const Later = Type.Enum(['keep', 'drop', 'ask']);
 export type Later = Type.Static<typeof Later>;
 
 const resend = { ...target, later: Type.Optional(Later) };

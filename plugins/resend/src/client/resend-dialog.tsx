@@ -16,9 +16,11 @@ color:var(--dsw-alias-label-primary)}
 .resend-warning ul{max-height:120px;margin:2px 0 0;padding:0;overflow-y:auto;list-style:none;overflow-wrap:anywhere;
 font-family:var(--ds-font-family-code);font-size:12px}`;
 
+export type Choice = Exclude<Later, 'ask'>;
+
 interface Props {
   round: NonNullable<Inspection['round']>;
-  close: (later?: Later) => void;
+  close: (later?: Choice) => void;
 }
 
 export function ResendDialog({ round, close }: Props): ReactNode {
@@ -26,14 +28,14 @@ export function ResendDialog({ round, close }: Props): ReactNode {
   const text = useStrings(strings);
   const formId = useId();
   const isLast = round.laterRounds === 0;
-  const [later, setLater] = useState<Later>(isLast ? 'keep' : 'drop');
+  const [later, setLater] = useState<Choice>(isLast ? 'keep' : 'drop');
 
   function submit(event: FormEvent): void {
     event.preventDefault();
     close(later);
   }
 
-  const choice = (value: Later, detail: string): ReactNode => (
+  const choice = (value: Choice, detail: string): ReactNode => (
     <label>
       <input
         type="radio"

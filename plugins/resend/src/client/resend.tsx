@@ -1,7 +1,7 @@
 import { type ClientContext, OperationError, showDialog } from 'dsh-plugin-kit/client';
 import type { Inspection, Later, Target } from '../operations.ts';
 import { api, type MessageRef, targetOf } from './api.ts';
-import { ResendDialog } from './resend-dialog.tsx';
+import { type Choice, ResendDialog } from './resend-dialog.tsx';
 
 /** The message as the host has it now. Rejects as the operation would, so that the user is not asked in vain. */
 export async function inspect(message: MessageRef, check: 'cannotEdit' | 'cannotRegenerate'): Promise<Inspection> {
@@ -21,11 +21,16 @@ export async function resend(
   message: MessageRef,
   send: (input: Target & { later: Later }) => Promise<unknown>,
 ): Promise<boolean> {
+  // Most often nothing is at stake, and one request is enough.
+  try {
+    await send({ ...targetOf(message), later: 'ask' });
+    return true;
+  } catch (error) {
+    if (!(error instanceof OperationError && error.code === 'ask-first')) throw error;
+  }
+
   const { round } = await inspect(message, 'cannotRegenerate');
-  const asks = round !== undefined && (round.laterRounds > 0 || round.effects.keep.changedFiles.length > 0);
-  const later = asks
-    ? await showDialog<Later>(ctx, ({ close }) => <ResendDialog round={round} close={close} />)
-    : 'keep';
+  const later = round && (await showDialog<Choice>(ctx, ({ close }) => <ResendDialog round={round} close={close} />));
   if (later === undefined) return false;
   await send({ ...targetOf(message), later });
   return true;

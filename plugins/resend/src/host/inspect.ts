@@ -48,7 +48,7 @@ export function countAttachments(prompt: Entry): number {
   return prompt.submitted.filter((block) => block.type !== 'text').length;
 }
 
-function effectsOf(rounds: readonly Round[]): Effects {
+export function effectsOf(rounds: readonly Round[]): Effects {
   const stretches = new Set(rounds.flatMap((round) => round.entries.map((entry) => entry.stretch)));
   const runs = [...stretches].flatMap((stretch) => stretch.toolRuns);
   return {

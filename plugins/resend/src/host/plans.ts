@@ -2,7 +2,8 @@ import { type ContentBlock, type Conversation, type Entry, isBlock, type Round }
 import type { ReplacementPlan } from 'dsh-plugin-kit/host';
 import { kindOf, LABELS, MARKER, replyCarrier, replyText } from '../changes.ts';
 import type { Later } from '../operations.ts';
-import { blocked } from './refusals.ts';
+import { effectsOf } from './inspect.ts';
+import { blocked, refusal } from './refusals.ts';
 import { currentForm, whyNoReplyEdit } from './target.ts';
 
 /** Takes a round out of the model's context and sends its prompt again, with `text` if that is given. */
@@ -12,7 +13,11 @@ export function planResend(
   { later = 'keep', text }: { later?: Later; text?: string },
 ): ReplacementPlan {
   const { surface } = conversation;
-  const lastRound = later === 'drop' ? (conversation.rounds().at(-1) ?? round) : round;
+  const newest = conversation.rounds().at(-1) ?? round;
+  if (later === 'ask' && (newest !== round || effectsOf([round]).changedFiles.length > 0)) {
+    throw refusal('ask-first', 'This round has later rounds or changed files. Choose `keep` or `drop`.', 409);
+  }
+  const lastRound = later === 'drop' ? newest : round;
   const { submitted } = round.prompt;
   return {
     from: pastMarkers(surface, round.prompt, -1).id,
