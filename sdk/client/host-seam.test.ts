@@ -5,11 +5,14 @@ import type { Browser, Page } from 'playwright-core';
 import { build } from 'tsup';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { launchBrowser, skipWithoutBrowser } from '../../contract-tests/harness/browser/index.ts';
+import { HANDSHAKE_OPERATION } from '../contracts/operations/wire.ts';
 import { resolvePlugin } from '../tooling/resolve-plugin.ts';
 import { createScratch } from '../tooling/scratch.ts';
 import { buttonNames, clickAndRead, fixture, VIEWS } from './test-support/fixtures.ts';
 
 declare const standIn: { mount(tools: object[]): void; append(sessionId: string, event: object): void };
+
+const RESEND = join(import.meta.dirname, '../../plugins/resend');
 
 const call = { name: 'show_card', argsRaw: '{"view":"…"}' };
 const settled = (result: object) => ({
@@ -37,22 +40,25 @@ describe.skipIf(skipWithoutBrowser())('on a stand-in for newer hosts', () => {
     const env = { NODE_ENV: 'production' };
     await build({ config: false, entry, outDir: scratch.path, format: 'iife', platform: 'browser', env, silent: true });
     scripts.push(readFileSync(join(scratch.path, 'page.global.js'), 'utf8'));
-    for (const name of ['client-showcase', 'client-neighbour']) {
-      const { files } = await resolvePlugin(fixture(name), scratch.path);
+    for (const folder of [fixture('client-showcase'), fixture('client-neighbour'), RESEND]) {
+      const { files } = await resolvePlugin(folder, scratch.path);
       scripts.push(new TextDecoder().decode(files.get('lib/client.js')));
     }
     browser = await launchBrowser();
     page = await browser.newPage();
+    // Every request is answered here: none leaves the browser.
+    await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   });
-  beforeEach(async () => {
+  async function mount(...contents: string[]) {
     errors = [];
-    await page.goto('about:blank');
-    for (const content of scripts) await page.addScriptTag({ content });
+    await page.goto('http://stand-in.test/');
+    for (const content of contents) await page.addScriptTag({ content });
     await page.evaluate((tools) => standIn.mount(tools), TOOLS);
     await chat('side').waitFor();
-  });
+  }
+  beforeEach(() => mount(...scripts.slice(0, 3)));
   afterEach(() => expect(errors).toEqual([]));
   afterAll(() => browser?.close());
 
@@ -115,6 +121,37 @@ describe.skipIf(skipWithoutBrowser())('on a stand-in for newer hosts', () => {
       'show_cardIt broke{"view":"…"}It broke\nat line 2',
       'show_cardconversation:row.running',
     ]);
+  });
+
+  it("keeps the resend plugin's state, requests and changes to the panel that they belong to", async () => {
+    const regenerated: unknown[] = [];
+    await page.route('**/api/plugins/resend/*', (route) => {
+      const input = route.request().postDataJSON();
+      const operation = route.request().url().split('/').at(-1) ?? '';
+      if (operation === 'regenerate') regenerated.push(input);
+      const versions = input.sessionId === 'side' ? [{ messageId: 'prompt-1', seq: 3, to: 11, count: 2 }] : [];
+      const answers: Record<string, unknown> = {
+        [HANDSHAKE_OPERATION]: { version: 2, operations: {} },
+        marks: { upTo: 0, hidden: [], failed: [], versions },
+        versions: [{ messageId: 'prompt-0', prompt: 'Old question', reply: 'Old answer' }],
+      };
+      return route.fulfill({ json: { ok: true, value: answers[operation] ?? {} } });
+    });
+    await mount(scripts[0]!, scripts[3]!);
+    const untouched = await chat('main').innerText();
+
+    const content = ['heading', 'Edited answer'].map((text) => ({ type: 'text', text }));
+    const data = { id: 'resend-marker-edit-reply-9-12', content, source: { kind: 'model' } };
+    const event = { type: 'user/message', seq: 12, data, surfaceOp: { op: 'replace' }, sourceEventSeqs: [11, 9] };
+    await page.evaluate((carrier) => standIn.append('side', carrier), event);
+    await chat('side').getByText('Edited answer').waitFor();
+
+    await chat('side').getByRole('button', { name: 'Regenerate' }).last().click();
+    await expect.poll(() => regenerated).toEqual([{ sessionId: 'side', messageId: 'reply-1', later: 'ask' }]);
+    await chat('side').getByRole('button', { name: 'Previous version' }).click();
+    await chat('side').getByText('Old answer | Copy | Footnotes').waitFor();
+    expect(await chat('side').innerText()).not.toContain('Edited answer');
+    expect(await chat('main').innerText()).toBe(untouched);
   });
 
   it('gives the settings page its icon, and opens a session through the workspace', async () => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { ModelRequest, TestHost, TestSession } from 'dsh-plugin-kit/testing';
+import type { ModelRequest, ScriptStep, TestHost, TestSession } from 'dsh-plugin-kit/testing';
 import { expect } from 'vitest';
 
 /** A request as a list of texts, with `…` for a marker and `edit:` or `revert:` for the heading of a reply. */
@@ -96,8 +96,8 @@ export class Chat {
     return { messageId: row.messageId };
   }
 
-  async startStalledTurn(prompt: string): Promise<void> {
-    this.session.script({ stall: true });
+  async startStalledTurn(prompt: string, reply: ScriptStep = { stall: true }): Promise<void> {
+    this.session.script(reply);
     const before = this.session.requests.length;
     await this.session.send(prompt);
     while (this.session.requests.length === before) await once(this.host.model, 'request');

@@ -14,6 +14,7 @@ export const primitives = {
       {open && children}
     </div>
   ),
+  MarkdownText: ({ text, labels }: any) => <p>{`${text} | ${labels.code.copyLabel} | ${labels.footnotes}`}</p>,
   DiffBlock: ({ diffs, labels }: any) => <p>{`${diffs[0].newText} | ${labels.expand(2)} | ${labels.wrapLabel}`}</p>,
   TerminalBlock: ({ command, exitCode, labels }: any) => <p>{`${command} | ${labels.exitCode(exitCode)}`}</p>,
   ReadBlock: ({ label, lines, totalLines, labels }: any) => (
