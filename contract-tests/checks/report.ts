@@ -1,5 +1,6 @@
 import type { PackedPlugin } from '../../sdk/tooling/packed-plugin.ts';
 import { findKnownHost, type Evidence } from '../hosts/known-hosts.ts';
+import type { PageReport } from './browser/page-report.ts';
 import type { CheckResult } from './check.ts';
 
 /** One plugin judged against one host. */
@@ -13,10 +14,13 @@ export interface Run {
   live: boolean;
   /** The host's output and log, kept when a live contract fails. */
   hostLog?: string;
+  /** What the browser saw, if one ran. */
+  page?: PageReport | undefined;
 }
 
 export interface PluginResult extends CheckResult {
   plugin: string;
+  version: string;
 }
 
 /** What `check` and `test` give, and what `--json` prints. */
@@ -30,13 +34,13 @@ export function reportRun(
   plugin: PackedPlugin,
   host: string,
   results: CheckResult[],
-  run: Pick<Run, 'live' | 'hostLog'>,
+  run: Pick<Run, 'live' | 'hostLog' | 'page'>,
 ): Report {
   const evidence = findKnownHost(host)?.evidence ?? 'unknown';
   return {
     ok: results.every(({ outcome }) => outcome !== 'failed'),
     runs: [{ plugin: plugin.name, version: plugin.version, host, evidence, ...run }],
-    results: results.map((result) => ({ ...result, plugin: plugin.name })),
+    results: results.map((result) => ({ ...result, plugin: plugin.name, version: plugin.version })),
   };
 }
 
@@ -49,5 +53,7 @@ export function mergeReports(reports: Report[]): Report {
 }
 
 export function resultsOf(report: Report, run: Run): PluginResult[] {
-  return report.results.filter(({ plugin, host }) => plugin === run.plugin && host === run.host);
+  return report.results.filter(
+    ({ plugin, version, host }) => plugin === run.plugin && version === run.version && host === run.host,
+  );
 }

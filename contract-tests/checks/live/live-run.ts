@@ -1,7 +1,7 @@
 import type { PackedPlugin } from '../../../sdk/tooling/packed-plugin.ts';
 import type { ControlRecord } from '../../harness/control-record.ts';
 import { prepareHeadless } from '../../harness/headless-run.ts';
-import { HostFailure } from '../../harness/host-failure.ts';
+import { HostFailure, HostRefusal } from '../../harness/host-failure.ts';
 import { HostJournal } from '../../harness/host-journal.ts';
 import type { HostProcess } from '../../harness/host-process.ts';
 import type { HostSetup } from '../../harness/host-setup.ts';
@@ -9,10 +9,11 @@ import { changePlugins } from '../../harness/plugin-command.ts';
 import { prepareRemoval } from '../../harness/plugin-removal.ts';
 import type { Route } from '../../harness/probe/protocol.ts';
 import type { TestHost } from '../../harness/test-host.ts';
+import type { BrowserStage } from '../browser/browser-stage.ts';
 import { blameStoredEvents } from './blamed-findings.ts';
 import { passesThrough } from './locate-finding.ts';
 import type { Scoreboard } from './scoreboard.ts';
-import { exercisePlugin, type Scenario } from './stages/exercise.ts';
+import { exercisePlugin, type Exercise, type Scenario } from './stages/exercise.ts';
 import { runHeadless } from './stages/headless.ts';
 import { installPlugin } from './stages/install.ts';
 import { reloadSessions } from './stages/reload.ts';
@@ -26,6 +27,7 @@ export interface LiveRunParts {
   setup: HostSetup;
   host: TestHost;
   scoreboard: Scoreboard;
+  browser: BrowserStage | undefined;
 }
 
 async function failureOf(work: Promise<unknown>): Promise<HostFailure | undefined> {
@@ -39,7 +41,7 @@ async function failureOf(work: Promise<unknown>): Promise<HostFailure | undefine
 }
 
 /**
- * One plugin's way through one host: install, boot, turns, disable and enable, removal, restart, headless.
+ * One plugin's way through one host: install, boot, turns, the page, disable and enable, removal, restart, headless.
  * Each of the three processes loads its modules while the step before it is at work.
  */
 export class LiveRun {
@@ -110,6 +112,7 @@ export class LiveRun {
     await host.settle();
     await scoreboard.judge('booted', {});
     const exercise = await exercisePlugin(host, control.tools, scenario);
+    await this.#visitPage(exercise);
     this.#routes = (await host.routes()).filter(({ site }) => site !== undefined && isOwn(site));
     await scoreboard.judge('exercised', { ...exercise, routes: this.#routes });
 
@@ -117,6 +120,19 @@ export class LiveRun {
     await scoreboard.judge('toggled', { ...cycle, leaks: cycle.leaks.filter(({ site }) => isOwn(site)) });
     // Its shutdown would wait for the same disposer. The sessions were flushed before the unload.
     if (cycle.hung) await host.stop({ kill: true });
+  }
+
+  /** The checklist's turns use more of the host's tools than the standard ones, so they are judged with them. */
+  async #visitPage(exercise: Exercise): Promise<void> {
+    const { browser, host } = this.#parts;
+    if (!browser || exercise.refusal !== undefined) return;
+    try {
+      for (const turn of await browser.visit(host)) exercise.turns.push({ kind: 'later', turn });
+    } catch (thrown) {
+      if (!(thrown instanceof HostRefusal)) throw thrown;
+      exercise.refusal = thrown.message;
+    }
+    await host.settle();
   }
 
   async #withoutPlugin(process: HostProcess): Promise<void> {

@@ -23,7 +23,9 @@ export async function launchBrowser(): Promise<Browser> {
   try {
     const executablePath = findBrowser();
     if (executablePath === undefined) throw new Error('None is installed.');
-    return await chromium.launch({ executablePath, args: FLAGS });
+    // On Ctrl-C Playwright exits the process, which would cut short a caller that is handling the signal itself.
+    const handleSIGINT = process.listenerCount('SIGINT') === 0;
+    return await chromium.launch({ executablePath, args: FLAGS, handleSIGINT });
   } catch (cause) {
     const message = `Could not start a browser. ${errorMessage(cause)}`;
     throw new KitError('environment', message, HOW_TO_GET_A_BROWSER, { cause });

@@ -26,9 +26,9 @@ export interface HostPage extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-const BOOT_SCREEN = '[data-dsh-boot]';
-const BOOT_FAILURE = 'Failed to load plugins';
-const APP = '[data-slot="root"]';
+export const BOOT_SCREEN = '[data-dsh-boot]';
+export const BOOT_FAILURE = 'Failed to load plugins';
+export const APP = '[data-slot="root"]';
 const TIMEOUT_MS = 60_000;
 
 /**
@@ -51,7 +51,8 @@ export async function openPage(browser: Browser, host: PageHost, options: PageOp
   try {
     context.setDefaultTimeout(TIMEOUT_MS);
     const page = await context.newPage();
-    const errors = collectErrors(page);
+    const errors: string[] = [];
+    onPageError(page, (text) => errors.push(text));
     await page.goto(host.loginUrl ?? host.url, { waitUntil: 'commit' });
     await waitForApp(page, errors);
     return { page, errors, close, [Symbol.asyncDispose]: close };
@@ -61,18 +62,20 @@ export async function openPage(browser: Browser, host: PageHost, options: PageOp
   }
 }
 
-function selection({ sessionId }: PageOptions): { name: string; value: string }[] {
+/** The local storage that makes the app open on a session. */
+export function selection({ sessionId }: PageOptions): { name: string; value: string }[] {
   return sessionId === undefined ? [] : [{ name: 'dsh.sessions.current', value: JSON.stringify({ sessionId }) }];
 }
 
-function collectErrors(page: Page): string[] {
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.stack || error.message));
+/** Hears uncaught errors and unhandled rejections, and calls of `console.error` with the frame that made each. */
+export function onPageError(page: Page, listener: (text: string, loggedAt?: string) => void): void {
+  page.on('pageerror', (error) => listener(error.stack || `${error.name}: ${error.message}`));
   page.on('console', (message) => {
     // The browser logs each failed request too, with no arguments. A refusal that the page handles is no fault.
-    if (message.type() === 'error' && message.args().length > 0) errors.push(message.text());
+    if (message.type() !== 'error' || message.args().length === 0) return;
+    const { url, lineNumber, columnNumber } = message.location();
+    listener(message.text(), `${url}:${lineNumber + 1}:${columnNumber + 1}`);
   });
-  return errors;
 }
 
 async function waitForApp(page: Page, errors: string[]): Promise<void> {
