@@ -2,11 +2,13 @@ import pc from 'picocolors';
 import type { CheckResult, Finding } from '../checks/check.ts';
 import { resultsOf, type Report, type Run } from '../checks/report.ts';
 import { printable } from './printable.ts';
-import { caveatOf, placeOf, summaryOf, titleOf } from './summary.ts';
+import { caveatOf, namesOf, passesOf, placeOf, skipsOf, summaryOf, titleOf } from './summary.ts';
+import { offerOf } from './page-summary.ts';
 
 type Colors = ReturnType<typeof pc.createColors>;
 
 const INDENT = ' '.repeat(8);
+const LIST_WIDTH = 90;
 
 function indented(text: string, prefix = INDENT): string[] {
   return printable(text)
@@ -27,32 +29,45 @@ function findingLines(finding: Finding, colors: Colors): string[] {
   ];
 }
 
-function resultLines(
-  { id, title, outcome, reason = '', findings }: CheckResult,
-  width: number,
-  colors: Colors,
-): string[] {
-  const name = id.padEnd(width);
-  if (outcome === 'skipped') return [colors.dim(`  skip  ${name}  ${printable(reason).replaceAll('\n', ' ')}`)];
-  let label = colors.green('pass');
-  if (outcome === 'failed') label = colors.red('FAIL');
-  else if (findings.length > 0) label = colors.yellow('warn');
-  return [`  ${label}  ${name}  ${colors.dim(title)}`, ...findings.flatMap((finding) => findingLines(finding, colors))];
+/** Fills lines with a list, breaking only between its items. */
+function listLines(label: string, items: string[]): string[] {
+  const lines: string[][] = [];
+  for (const item of items) {
+    const last = lines.at(-1);
+    if (last && [...last, item].join(', ').length < LIST_WIDTH) last.push(item);
+    else lines.push([item]);
+  }
+  return lines.map(
+    (line, index) => `${index === 0 ? `  ${label}  ` : INDENT}${line.join(', ')}${index < lines.length - 1 ? ',' : ''}`,
+  );
+}
+
+function skipLines([reason, results]: [string, CheckResult[]]): string[] {
+  const names = listLines('skip', namesOf(results));
+  const together = `${names[0]}: ${printable(reason)}`;
+  const fits = names.length === 1 && together.length <= INDENT.length + LIST_WIDTH && !together.includes('\n');
+  return fits ? [together] : [...names, ...indented(reason)];
+}
+
+function resultLines({ id, title, outcome, findings }: CheckResult, colors: Colors): string[] {
+  const label = outcome === 'failed' ? colors.red('FAIL') : colors.yellow('warn');
+  return [`  ${label}  ${id}  ${colors.dim(title)}`, ...findings.flatMap((finding) => findingLines(finding, colors))];
 }
 
 function runLines(run: Run, results: CheckResult[], colors: Colors): string[] {
-  const width = Math.max(...results.map(({ id }) => id.length));
-  // What needs attention comes last, where the eye is when the run ends.
-  const ordered = results.toSorted(
-    (left, right) => Number(left.findings.length > 0) - Number(right.findings.length > 0),
-  );
+  const withFindings = results.filter(({ findings }) => findings.length > 0);
   const caveat = caveatOf(run);
+  const offer = run.page?.toolMatrix && offerOf(run.page.toolMatrix);
   return [
     colors.bold(printable(titleOf(run))),
     ...(caveat ? [colors.yellow(caveat)] : []),
-    ...ordered.flatMap((result) => resultLines(result, width, colors)),
-    ...(run.hostLog ? [`Host log: ${run.hostLog}`] : []),
+    ...listLines(colors.green('pass'), passesOf(results)),
+    ...skipsOf(results).flatMap(skipLines).map(colors.dim),
+    ...(offer ? indented(offer, '  ') : []),
     '',
+    // What needs attention comes last, where the eye is when the run ends.
+    ...withFindings.flatMap((result) => resultLines(result, colors)),
+    ...(run.hostLog ? [`Host log: ${printable(run.hostLog)}`, ''] : []),
   ];
 }
 

@@ -23,7 +23,7 @@ function browserReasons({ results }: Report) {
 }
 
 describe.skipIf(skipWithoutBrowser())('with a browser', () => {
-  test("test finds a fault in the card of the plugin's own tool, and reports what it saw", async () => {
+  test("the command finds a fault in the card of the plugin's own tool, and reports what it saw", async () => {
     const file = join(folderWith(), 'out', 'report.html');
     const { exitCode, stdout, report } = await dshKitTest(['--html', file]);
     expect(exitCode).toBe(1);

@@ -28,9 +28,16 @@ function parseTimeout(text: string): number {
 async function test(plugins: string[], options: Options): Promise<void> {
   const { testPlugins } = await import('../../checks/test-plugins.ts');
   const { host: hosts, timeout: timeoutMs } = options;
-  const report = await testPlugins(plugins, { ...options, hosts, timeoutMs, onHostProgress: printHostProgress });
+  const screenshots = options.html !== undefined;
+  const report = await testPlugins(plugins, {
+    ...options,
+    hosts,
+    timeoutMs,
+    screenshots,
+    onHostProgress: printHostProgress,
+  });
   // The hosts of an interrupted run were stopped by us, which says nothing about the plugin.
-  if (!wasInterrupted()) await finishWith(report, options);
+  if (!wasInterrupted()) await finishWith(report, plugins, options);
 }
 
 export default {
@@ -42,7 +49,14 @@ export default {
       .option('--patch <file>', 'loader patches for the host, such as the config that the plugin needs')
       .option('--env <NAME=value>', "a variable for the host's environment; may repeat", addVariable)
       .option('--timeout <seconds>', 'the limit on each boot, turn and call (default: 30)', parseTimeout)
-      .addHelpText('after', examples('test', 'test my-plugin.tgz --host 0.1.0-rc.8 --no-browser --json'))
+      .addHelpText(
+        'after',
+        examples(
+          'test',
+          'test my-plugin.tgz --host 0.1.0-rc.8 --no-browser --json',
+          'test --html report.html --junit junit.xml',
+        ),
+      )
       .action(test);
   },
 } satisfies CommandDefinition;
