@@ -31,7 +31,7 @@ const faulty: [string, string[], string][] = [
   ['browser/apply-throws', ['error page/starts client.js:7'], 'no theme is set'],
   [
     'browser/component-throws',
-    ['error page/no-errors client.js:4', 'error page/no-errors client.js:5'],
+    ['error page/no-errors client.js:6', 'error page/no-errors client.js:4', 'error page/no-errors client.js:5'],
     'Settings > Theme',
   ],
   ['browser/computed-slot', ['error client/slots-exist client.js:8'], 'conversation.input.right'],

@@ -35,7 +35,7 @@ export const UI = {
   settingsButton: 'button:has([data-slot="settings.trigger"])',
   settings: SETTINGS,
   settingsSections: `${SETTINGS} nav button:not([data-slot="settings.section"] *)`,
-  settingsTabs: `${SETTINGS} [role=tab][aria-selected=false]`,
+  settingsTabs: `${SETTINGS} [role=tab]`,
   settingsClose: 'button:has([data-slot="settings.close"])',
 } as const;
 
@@ -49,6 +49,10 @@ export function isRowRedrawn(toolName: string): boolean {
 export function showSession(sessionId: string): void {
   const workspace = dshKitClient.service('uiWorkspace') as { openSession(id: string): void } | undefined;
   const sessions = dshKitClient.service('sessions') as { open?(id: string): void } | undefined;
-  if (workspace) workspace.openSession(sessionId);
-  else sessions?.open?.(sessionId);
+  try {
+    if (workspace) workspace.openSession(sessionId);
+    else sessions?.open?.(sessionId);
+  } catch {
+    // The page does not list it, so no user could open it either.
+  }
 }

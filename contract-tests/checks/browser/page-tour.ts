@@ -40,22 +40,26 @@ export class PageTour {
   }
 
   async run(): Promise<Visit> {
-    const others = (await this.#host.listSessions()).filter(({ isChild }) => !isChild).slice(-MAX_OTHER_SESSIONS);
+    const others = await this.#otherSessions();
     const session = new ChecklistSession(this.#host, await this.#host.createSession());
     await session.playFirstTurn();
     Object.assign(this.#visit, { turns: session.turns, offer: session.offer });
     try {
-      if (await this.#load(session.id))
-        await this.#lookAround(
-          session,
-          others.map(({ sessionId }) => sessionId),
-        );
+      if (await this.#load(session.id)) await this.#lookAround(session, others);
     } catch (thrown) {
       if (!(thrown instanceof PageLost)) throw thrown;
       this.#visit.interruption = thrown.message;
     }
     this.#visit.errors = [...this.#tab.errors];
     return this.#visit;
+  }
+
+  /** The plugin's own tool cards are only drawn in a session that called its tools. An empty one has a layout of its own. */
+  async #otherSessions(): Promise<string[]> {
+    const earlier = (await this.#host.listSessions()).filter(({ isChild }) => !isChild);
+    const empty = await this.#host.createSession();
+    // The host lists the newest first, and the oldest has the standard turns.
+    return [empty.id, ...earlier.slice(-MAX_OTHER_SESSIONS).map(({ sessionId }) => sessionId)];
   }
 
   async #load(sessionId: string): Promise<boolean> {
@@ -85,7 +89,7 @@ export class PageTour {
     await this.#observe('trace', 'showing the Trajectory');
     await tab.during('showing the Trajectory', () => this.#shoot('Trajectory'));
     await this.#showAddedViews();
-    for (const id of otherSessions) await tab.during("showing the plugin's own turns", () => this.#showSession(id));
+    for (const id of otherSessions) await tab.during('showing another session', () => this.#showSession(id));
     await this.#showSettings();
 
     const { packageName } = this.#options;
@@ -146,7 +150,6 @@ export class PageTour {
     }
   }
 
-  /** The plugin's own tool cards are only drawn in a session that called its tools. */
   async #showSession(sessionId: string): Promise<void> {
     const { page, screen } = this.#tab;
     await page.evaluate(showSession, sessionId);
@@ -164,7 +167,8 @@ export class PageTour {
     for (const [index, label] of labels.entries()) {
       await tab.during(`showing Settings > ${label}`, async () => {
         await screen.click(UI.settingsSections, index);
-        await screen.unfold(UI.settingsTabs);
+        for (const tabIndex of (await screen.labelsOf(UI.settingsTabs)).keys())
+          await screen.click(UI.settingsTabs, tabIndex);
       });
     }
     await tab.during('showing Settings', async () => {

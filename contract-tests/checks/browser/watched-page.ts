@@ -9,7 +9,7 @@ import { Screen } from './screen.ts';
 import type { PageError } from './visit.ts';
 
 /** Tall enough for the whole conversation with its cards open. */
-const VIEWPORT = { width: 1180, height: 1240 };
+const VIEWPORT = { width: 1180, height: 1340 };
 const JPEG_QUALITY = 70;
 const PAGE_GONE = /Execution context was destroyed|crashed/;
 

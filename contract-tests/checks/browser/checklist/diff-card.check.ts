@@ -7,7 +7,7 @@ export default defineChecklistItem({
   number: 5,
   title: 'An edit is shown as a diff',
   equivalent: 'In Chat, the Edit row opens to a diff card with the old and the new line.',
-  impact: 'Users cannot see what an edit changed.',
+  impact: 'The chat does not say what an edit changed.',
   view: 'chat',
   needsTools: [CALLS.edit.name],
   async observe(screen) {

@@ -7,7 +7,7 @@ export default defineChecklistItem({
   number: 11,
   title: 'Each step has a boundary',
   equivalent: 'In Trajectory, a Request marker starts each step. Chat draws none.',
-  impact: 'Users cannot tell where one model request ends.',
+  impact: 'Nothing marks where one model request ends.',
   view: 'trace',
   async observe(screen) {
     await screen.see(UI.stepBoundary, { count: STEPS, onHover: true });

@@ -7,7 +7,7 @@ export default defineChecklistItem({
   number: 6,
   title: 'A command is shown with its output',
   equivalent: 'In Chat, the Bash row opens to a terminal card with the command and what it printed.',
-  impact: "Users cannot see a command's output.",
+  impact: "A command's output is missing.",
   view: 'chat',
   needsTools: [CALLS.shell.name],
   needsText: [SHELL_OUTPUT],

@@ -7,7 +7,7 @@ export default defineChecklistItem({
   number: 4,
   title: 'Each tool call has a row with its arguments',
   equivalent: 'In Chat, each call is a row that shows its command or its file.',
-  impact: 'Users cannot see what the agent runs.',
+  impact: 'The chat does not say what the agent runs.',
   view: 'chat',
   async observe(screen) {
     await screen.see(UI.toolRow(CALLS.shell.id), { text: CALLS.shell.arguments.command });

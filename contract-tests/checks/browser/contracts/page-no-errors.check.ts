@@ -68,7 +68,7 @@ function errorFindings(context: BrowserContext): LiveFinding[] {
 export default {
   id: 'page/no-errors',
   title: 'The page has no errors in the chat, its views or Settings',
-  explanation: `The kit shows a streaming reply, the chat with every card open, each view, the session in which the plugin's
+  explanation: `The kit shows a streaming reply, the chat with every card open, each view, a new session, the session in which the plugin's
 tools were called, and each page and tab of Settings. An uncaught error is an error. So is a component that throws, although
 the host and the SDK each catch that in an error boundary. A plain \`console.error\` is a warning. An error that the host has
 with no plugin is no finding.`,
