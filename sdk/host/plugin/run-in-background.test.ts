@@ -38,14 +38,29 @@ test('unload gives up on work that ignores the signal', async () => {
   expect(faults).toEqual([expect.stringContaining('ignored its abort signal')]);
 });
 
-test('finished and stopped work leaves nothing on the plugin', async () => {
+test('work that has returned still gets its abort, at stop or at unload, also after a restart', async () => {
+  const plugin = await plainPlugin();
+  const signals = [];
+  const start = () => runInBackground(plugin.ctx, (signal) => signals.push(signal));
+  const stopFirst = start();
+  start();
+  await setImmediate();
+  await stopFirst();
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, false]);
+  await plugin.restart();
+  start();
+  await setImmediate();
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, true, false]);
+});
+
+test('finished and stopped work does not pile up on the plugin', async () => {
   const plugin = await plainPlugin();
   runInBackground(plugin.ctx, () => {});
   const stop = runInBackground(plugin.ctx, (signal) => sleep(60_000, null, { signal }));
-  expect(plugin.getEffects()).toHaveLength(2);
+  expect(plugin.getEffects()).toHaveLength(3);
   await setImmediate();
   await stop();
-  expect(plugin.getEffects()).toEqual([]);
+  expect(plugin.getEffects()).toHaveLength(1);
 });
 
 test('starts nothing after unload', async () => {

@@ -2,6 +2,8 @@ import { UNLOAD_GRACE_MS, withinLimit } from '../bounded-wait.ts';
 import type { HostContext } from '../context.ts';
 import { reportFault } from '../report-fault.ts';
 
+const unloadSignals = new WeakMap<object, AbortSignal>();
+
 /**
  * Starts work that nobody awaits. A failure is reported instead of ending the host; at unload the signal aborts
  * and the work is awaited. Once the plugin is unloading, nothing starts. The returned function stops it early.
@@ -16,10 +18,9 @@ export function runInBackground(
   work: (signal: AbortSignal) => unknown,
 ): () => Promise<void> {
   const stopping = new AbortController();
-  const { signal } = stopping;
   let running: Promise<void> | undefined;
 
-  async function run(): Promise<void> {
+  async function run(signal: AbortSignal): Promise<void> {
     try {
       if (!signal.aborted) await work(signal);
     } catch (error) {
@@ -45,10 +46,22 @@ export function runInBackground(
     // Cordis refuses new effects once unloading has begun, and a late callback must not throw for it.
     return () => Promise.resolve();
   }
-  running = Promise.resolve().then(run);
+  // Work that has returned may have left a watcher or a listener that ends with the signal.
+  running = Promise.resolve(AbortSignal.any([stopping.signal, unloadSignal(ctx)])).then(run);
   return async () => {
+    stopping.abort();
     await release();
   };
+}
+
+/** One for all the work of a plugin, and a new one each time the plugin starts. */
+function unloadSignal(ctx: Pick<HostContext, 'effect'>): AbortSignal {
+  const known = unloadSignals.get(ctx);
+  if (known?.aborted === false) return known;
+  const unloading = new AbortController();
+  ctx.effect(() => () => unloading.abort(), 'runInBackground() signals');
+  unloadSignals.set(ctx, unloading.signal);
+  return unloading.signal;
 }
 
 function isAbort(error: unknown, signal: AbortSignal): boolean {
