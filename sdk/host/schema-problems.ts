@@ -1,4 +1,4 @@
-import type { TSchema } from 'typebox';
+import { Refine, type TSchema } from 'typebox';
 import { Check, Errors } from 'typebox/schema';
 import { fieldsOf, itemsOf } from '../contracts/json.ts';
 
@@ -10,7 +10,8 @@ const MAX_QUOTED_CHARS = 100;
 /** Says where `value` breaks `schema`, or nothing if it fits. `subject` names the value's root. */
 export function schemaProblems(schema: TSchema, value: unknown, subject: string): string | undefined {
   if (Check(schema, value)) return undefined;
-  const [, errors] = Errors(intendedBranch(schema, value), value);
+  const [, errors] = Errors(withQuickUniqueness(intendedBranch(schema, value)), value);
+  if (errors.length === 0) return `${subject} does not fit its schema`;
   const problems = errors.map((error) => `${subject}${error.instancePath.slice(0, MAX_QUOTED_CHARS)} ${rule(error)}`);
   return [...new Set(problems)].join('; ');
 }
@@ -23,6 +24,17 @@ function intendedBranch(schema: TSchema, value: unknown): TSchema {
     return tags.length > 0 && tags.every(([key, tag]) => fieldsOf(tag).const === fieldsOf(value)[key]);
   });
   return intended ?? schema;
+}
+
+/** TypeBox lists repeated items in quadratic time: one long list of them would freeze the host for minutes. */
+function withQuickUniqueness(schema: TSchema): TSchema {
+  const json = JSON.stringify(schema);
+  if (!json.includes('"uniqueItems":true')) return schema;
+  const isUnique = (list: unknown): boolean => Check({ uniqueItems: true }, list);
+  return JSON.parse(json, (_key, part: unknown) => {
+    const { uniqueItems, ...others } = fieldsOf(part);
+    return uniqueItems === true ? Refine(others, isUnique, () => 'must not repeat an item') : part;
+  }) as TSchema;
 }
 
 /** TypeBox's own messages for these leave out the values concerned. */

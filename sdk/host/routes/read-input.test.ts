@@ -88,3 +88,12 @@ test('generated requests each get an envelope, and only valid input reaches a ha
   expect(faults).toEqual([]);
   expect({}.polluted).toBeUndefined();
 });
+
+test('refuses a list that repeats one item up to the body limit', async () => {
+  const host = await webHost();
+  const input = Type.Object({ ids: Type.Array(Type.Integer(), { uniqueItems: true }) });
+  await host.serve({ ...echoApi, operations: { touch: { input } } });
+  const body = JSON.stringify({ ids: Array.from({ length: 400_000 }, () => 1) });
+  const answer = await host.send(`${echoApi.path}/touch`, { body });
+  expect(answer.body.error).toEqual({ code: 'invalid-input', message: 'input/ids must not repeat an item' });
+});
