@@ -1,6 +1,7 @@
 import { isBlock } from '../../contracts/blocks.ts';
 import { isRecord } from '../../contracts/json.ts';
 import type { ContentBlock } from '../../contracts/schemas/content.ts';
+import { wellFormedCopy } from '../well-formed.ts';
 import { ContextError } from './context-error.ts';
 
 /**
@@ -20,12 +21,7 @@ export function toBlocks(content: MessageContent, field: string): ContentBlock[]
   if (blocks.every((block) => isBlock(block, 'text') && block.text.trim() === '')) {
     throw new ContextError('blank-content', `\`${field}\` is blank, and model APIs refuse an empty message.`);
   }
-  return JSON.parse(JSON.stringify(blocks), wellFormed) as ContentBlock[];
-}
-
-/** Cutting text to a length can leave half an emoji, which is no Unicode and would be in every later request. */
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : value;
+  return wellFormedCopy(blocks);
 }
 
 function isUserBlock(block: unknown): block is ContentBlock {

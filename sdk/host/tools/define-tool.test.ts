@@ -63,6 +63,22 @@ test.each([
   expect(faults.map((fault) => fault.split(' ')[0])).toEqual(['render()', 'view()', 'callView()']);
 });
 
+test.each([
+  { type: 'json', value: 1 },
+  { type: 'text', text: 'a', lang: 'en' },
+  { type: 'tool-call', id: 'c2', name: 'shout', arguments: '{}' },
+])('keeps the block %j out of the log, since an upgrade or a model would refuse it', async (block) => {
+  const faults = collectFaults();
+  expect((await run({ render: () => [block] })).content).toEqual([{ type: 'text', text: 'HI' }]);
+  expect(faults).toEqual([expect.stringContaining('render() of tool shout failed')]);
+});
+
+test('never gives the model half an emoji', async () => {
+  const cut = '😀😀'.slice(0, 3);
+  expect((await run({ execute: () => cut })).text).toBe('😀\uFFFD');
+  expect((await run({ render: () => [{ type: 'text', text: cut }] })).text).toBe('😀\uFFFD');
+});
+
 test('a client that gets only the logged result, as from 0.1.2 on, finds the same card', async () => {
   const view = { card: 'web', kind: 'fetch', url: 'https://a.test/', statusCode: 200, truncated: false };
   const { content, meta, isError } = await run({ view: () => view });

@@ -1,9 +1,10 @@
 import type { Static, TObject, TSchema, TUnknown } from 'typebox';
 import { Check } from 'typebox/schema';
-import { ContentBlockSchema, type ContentBlock } from '../../contracts/schemas/content.ts';
+import { type ImageBlock, ImageBlockSchema, type TextBlock, TextBlockSchema } from '../../contracts/schemas/content.ts';
 import { ToolCallViewSchema, ToolResultViewSchema } from '../../contracts/schemas/tool-view.ts';
 import type { ToolCallView, ToolResultView } from '../../contracts/schemas/tool-view.ts';
 import { schemaProblems } from '../schema-problems.ts';
+import { wellFormedCopy } from '../well-formed.ts';
 import { toHostSchema } from './host-schema.ts';
 import type { HostBlocks, HostTool, ToolCall } from './host-tool.ts';
 import { plainJson, present } from './present.ts';
@@ -11,7 +12,9 @@ import { restoreView, storeView } from './stored-view.ts';
 
 /** What model providers accept as a function name. One tool outside it fails every request. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
-const RENDERED = { anyOf: [{ type: 'string' }, { type: 'array', items: ContentBlockSchema }] };
+/** The host logs any block, but its next upgrade refuses a session that holds another type or an extra key. */
+const BLOCKS = [TextBlockSchema, ImageBlockSchema].map((block) => ({ ...block, additionalProperties: false }));
+const RENDERED = { anyOf: [{ type: 'string' }, { type: 'array', items: { anyOf: BLOCKS } }] };
 
 // The value is inferred as `const`, or `{ kind: 'a' }` would widen and miss its schema. That also makes it read-only.
 type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
@@ -44,7 +47,7 @@ export interface ToolDefinition<Parameters extends TObject, Value, Output extend
   /** Gets validated arguments and returns a JSON value. A throw becomes an error result that the model reads. */
   execute: (args: Static<Parameters>, call: ToolCall) => Value | Promise<Value>;
   /** What the model reads. By default a string value as it is, and any other as JSON. */
-  render?: (args: Static<Parameters>, value: NoInfer<ToolValue<Value, Output>>) => string | ContentBlock[];
+  render?: (args: Static<Parameters>, value: NoInfer<ToolValue<Value, Output>>) => string | (TextBlock | ImageBlock)[];
   /** The card of a running call, on hosts that call presenters. */
   callView?: (args: Static<Parameters>) => ToolCallView | undefined;
   /** The card of a successful call. It is computed once and stored with the result. */
@@ -91,9 +94,9 @@ export function defineTool<
       schema: toHostSchema(plainJson(output)),
       render(args: Args, value: ToolValue<Value, Output>) {
         const rendered = present(`render() of tool ${name}`, RENDERED, () => render?.(args, value));
-        if (Array.isArray(rendered)) return rendered as HostBlocks;
+        if (Array.isArray(rendered)) return wellFormedCopy(rendered) as HostBlocks;
         const shown = rendered ?? value;
-        return [{ type: 'text', text: typeof shown === 'string' ? shown : JSON.stringify(shown) }];
+        return wellFormedCopy([{ type: 'text', text: typeof shown === 'string' ? shown : JSON.stringify(shown) }]);
       },
       ...(view && {
         presentationMeta: (args: Args, value: ToolValue<Value, Output>) =>
