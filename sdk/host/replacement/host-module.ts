@@ -3,9 +3,12 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-/** A package of the host, and the file it was loaded from. */
+/** The CLI depends on none of the packages that we load. Only an install that hoists them lets it see them. */
+const BASE_BUNDLE = '@deepseek-ai/dsh-base';
+
+/** A package of the host, and the file from which the search for it started. */
 export interface HostModule<Exports> {
-  file: string;
+  anchor: string;
   exports: Exports;
 }
 
@@ -18,10 +21,11 @@ export async function loadHostModule<Exports>(
   isRunning: (exports: Exports) => boolean,
 ): Promise<HostModule<Exports>> {
   let failure: unknown;
-  for (const anchor of anchors()) {
+  for (const findAnchor of anchors()) {
     try {
-      const found = await importFrom<Exports>(anchor(), name);
-      if (isRunning(found.exports)) return found;
+      const anchor = findAnchor();
+      const exports = await importFrom<Exports>(anchor, name);
+      if (isRunning(exports)) return { anchor, exports };
     } catch (error) {
       failure ??= error;
     }
@@ -29,17 +33,22 @@ export async function loadHostModule<Exports>(
   throw new Error(`the copy of ${name} that the host runs was not found`, { cause: failure });
 }
 
-export async function importFrom<Exports>(anchor: string, name: string): Promise<HostModule<Exports>> {
-  const file = createRequire(anchor).resolve(name);
-  return { file, exports: (await import(pathToFileURL(file).href)) as Exports };
+export async function importFrom<Exports>(anchor: string, name: string): Promise<Exports> {
+  return (await import(pathToFileURL(resolveFrom(anchor, name)).href)) as Exports;
 }
 
-/** The host's entry script; the installed plugin, which the host lends its packages; Desktop's archive. */
+export function resolveFrom(anchor: string, name: string): string {
+  return createRequire(anchor).resolve(name);
+}
+
+/** The host's base bundle and entry script; the installed plugin, which the host lends its packages; Desktop's archive. */
 function anchors(): (() => string)[] {
   const { argv, resourcesPath } = process as typeof process & { resourcesPath?: string };
   const desktop = resourcesPath === undefined ? [] : ['app.asar', 'app'].map((app) => join(resourcesPath, app));
+  const entryScript = (): string => realpathSync(argv[1] ?? '');
   return [
-    () => realpathSync(argv[1] ?? ''),
+    () => resolveFrom(entryScript(), BASE_BUNDLE),
+    entryScript,
     () => import.meta.url,
     ...desktop.map((folder) => () => join(folder, 'dsh', 'package.json')),
   ];

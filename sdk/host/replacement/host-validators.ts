@@ -3,7 +3,7 @@ import { isKnownFormat, SINCE } from '../../contracts/formats.ts';
 import { askHost, sentence } from './ask-host.ts';
 import { ContextError } from './context-error.ts';
 import { unknownFormat } from './format-spelling.ts';
-import { type HostModule, importFrom, loadHostModule } from './host-module.ts';
+import { type HostModule, importFrom, loadHostModule, resolveFrom } from './host-module.ts';
 import { eventsFrom, type HostSession, service, type SessionContext } from './host-types.ts';
 
 /** What is used of `@deepseek-ai/dsh-session`. */
@@ -65,7 +65,7 @@ async function validatorsOf(loaded: HostModule<SessionPackage>): Promise<HostVal
 
   const { SESSION_FORMAT_VERSION: format, KNOWN_SESSION_EVENT_TYPES: knownEventTypes, Session } = loaded.exports;
   if (!isKnownFormat(format)) throw unknownFormat(format);
-  const storage = format < SINCE.toolRole ? undefined : await loadStoragePackage(loaded.file);
+  const storage = format < SINCE.toolRole ? undefined : await loadStoragePackage(loaded.anchor);
   const made: HostValidators = {
     format,
     knownEventTypes,
@@ -82,9 +82,11 @@ async function validatorsOf(loaded: HostModule<SessionPackage>): Promise<HostVal
   return made;
 }
 
-async function loadStoragePackage(sessionPackageFile: string): Promise<StoragePackage> {
+/** The session package does not depend on it; the package that writes the logs does. */
+async function loadStoragePackage(anchor: string): Promise<StoragePackage> {
   const name = '@deepseek-ai/dsh-session-format-v3-to-v4';
-  const { exports } = await importFrom<StoragePackage>(sessionPackageFile, name);
+  const writer = resolveFrom(anchor, '@deepseek-ai/dsh-session-persistence-jsonl');
+  const exports = await importFrom<StoragePackage>(writer, name);
   if (typeof exports.assertReleasedV4Relationships !== 'function') throw new Error(`${name} lacks its checks`);
   return exports;
 }

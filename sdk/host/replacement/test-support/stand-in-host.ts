@@ -1,24 +1,28 @@
 // A stand-in for the services of hosts from 0.1.3 on. It follows packages/api/session-controller/src/index.ts and
 // packages/core/agent-loop/src/agent.ts@eb0a43c, inbox.ts and packages/llm/token-meter/src/index.ts@3cbe0fb, and
-// packages/session/session-format-v3-to-v4/src/codec.ts@01f8ec7.
+// packages/session/session-format-v3-to-v4/src/codec.ts@01f8ec7. Its packages are laid out as in a source checkout,
+// where each sees only its own dependencies: those of the manifests @eb0a43c.
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { type StandInSession, standInSessionPackage } from './stand-in-session.ts';
 
 const MODEL = { provider: 'deepseek-official', model: 'logged-model' };
 const textBlocks = (text: string) => [{ type: 'text', text }];
 
-/** Puts a package where the host's entry script finds it, with these objects as its exports. */
-function installPackage(root: string, name: string, exports: object) {
+/** Makes a dependency of the package in `root`, with these objects as its exports, and gives its folder. */
+function installPackage(root: string, name: string, exports: object = {}) {
   const key = `standIn${randomUUID().replaceAll('-', '')}`;
   Object.assign(globalThis, { [key]: exports });
-  const folder = join(root, 'node_modules', '@deepseek-ai', name);
-  mkdirSync(folder, { recursive: true });
+  const folder = join(dirname(root), name);
+  const scope = join(root, 'node_modules', '@deepseek-ai');
+  for (const path of [folder, scope]) mkdirSync(path, { recursive: true });
+  symlinkSync(folder, join(scope, name), 'junction');
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ type: 'module', exports: './index.js' }));
   writeFileSync(join(folder, 'index.js'), `export const { ${Object.keys(exports).join(', ')} } = globalThis.${key};`);
+  return folder;
 }
 
 /** Logs a turn as the loop of this format does. With `changesState`, the system prompt and tools change inside it. */
@@ -80,7 +84,8 @@ export function standInHost(
 ) {
   const root = mkdtempSync(join(tmpdir(), 'stand-in-'));
   const entry = process.argv[1]!;
-  process.argv[1] = join(root, 'bin.js');
+  const base = installPackage(join(root, 'cli'), 'dsh-base');
+  process.argv[1] = join(root, 'cli', 'bin.js');
   writeFileSync(process.argv[1], '');
   onTestFinished(() => {
     process.argv[1] = entry;
@@ -88,7 +93,7 @@ export function standInHost(
   });
 
   const sessionPackage = standInSessionPackage(format, hasBatchAppend);
-  installPackage(root, 'dsh-session', runsAnotherCopy ? standInSessionPackage(format, false) : sessionPackage);
+  installPackage(base, 'dsh-session', runsAnotherCopy ? standInSessionPackage(format, false) : sessionPackage);
   const storage = {
     releasedV4SessionFormatCodec: {
       encodeEvent: vi.fn(({ data }) => {
@@ -97,7 +102,8 @@ export function standInHost(
     },
     assertReleasedV4Relationships: vi.fn(),
   };
-  if (hasStorage) installPackage(root, 'dsh-session-format-v3-to-v4', storage);
+  const writer = installPackage(base, 'dsh-session-persistence-jsonl');
+  if (hasStorage) installPackage(writer, 'dsh-session-format-v3-to-v4', storage);
 
   const session = sessionPackage.Session.create('s');
   logTurn(session, 1);
