@@ -93,7 +93,12 @@ function positionOf(conversation: Conversation, id: string): number {
       `The message ${JSON.stringify(id)} was already replaced or compacted.`,
     );
   }
-  return conversation.surface.lastIndexOf(entry);
+  const position = conversation.surface.lastIndexOf(entry);
+  // The host lets a plugin log one id twice, and a guess could remove the wrong messages.
+  if (conversation.surface.findIndex((other) => other.id === id) !== position) {
+    throw new ContextError('bad-plan', `Several messages have the id ${JSON.stringify(id)}. Name one beside them.`);
+  }
+  return position;
 }
 
 /** System and developer messages carry the prompt and the tool list, so a span goes around them. */

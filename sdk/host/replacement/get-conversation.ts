@@ -1,5 +1,7 @@
+import type { StoredEvent } from '../../contracts/current-event.ts';
 import { isKnownFormat } from '../../contracts/formats.ts';
 import { Conversation } from '../../contracts/replacement/conversation.ts';
+import { ContextError } from './context-error.ts';
 import { unknownFormat } from './format-spelling.ts';
 import { eventsFrom, type HostHeader, type HostSession, service, type SessionContext } from './host-types.ts';
 import { readStored } from './session-access.ts';
@@ -20,9 +22,7 @@ export async function getConversation(ctx: SessionContext, sessionId: string): P
   if (live) return conversationOf({ session: live, status: service(ctx, 'agents').get(sessionId)?.status });
 
   const { meta, events } = await readStored(ctx, sessionId);
-  const conversation = indexFor(events, meta);
-  for (const event of events.slice(conversation.seq)) conversation.accept(event);
-  return conversation;
+  return indexOf(events, meta, (seq) => events.slice(seq));
 }
 
 export function conversationOf({
@@ -32,15 +32,23 @@ export function conversationOf({
   session: HostSession;
   status: string | undefined;
 }): Conversation {
-  const conversation = indexFor(session, session.header);
-  for (const event of eventsFrom(session, conversation.seq)) conversation.accept(event);
+  const conversation = indexOf(session, session.header, (seq) => eventsFrom(session, seq));
   if (status === 'idle') conversation.noteIdle();
   return conversation;
 }
 
-function indexFor(log: object, header: HostHeader): Conversation {
+function indexOf(log: object, header: HostHeader, readFrom: (seq: number) => readonly StoredEvent[]): Conversation {
   if (!isKnownFormat(header.version)) throw unknownFormat(header.version);
   const conversation = indexes.get(log) ?? new Conversation(header);
+  const events = readFrom(conversation.seq);
+  try {
+    for (const event of events) conversation.accept(event);
+  } catch (cause) {
+    // The host logs whatever a plugin appends. An index that went on past such an event would be wrong.
+    indexes.delete(log);
+    const reason = `Event ${conversation.seq - 1} of the session is malformed. "dsh-kit session check" says how.`;
+    throw new ContextError('rule-violation', reason, { cause });
+  }
   indexes.set(log, conversation);
   return conversation;
 }

@@ -201,6 +201,32 @@ describe('branchSession on stand-ins', () => {
 });
 
 describe('failing closed', () => {
+  const note = { id: 'twice', role: 'user', content: [{ type: 'text', text: 'note' }], source: { kind: 'plugin:x' } };
+
+  it('refuses an id that another plugin gave to two messages', async () => {
+    const host = standInHost(4);
+    for (const message of [note, note]) host.session.append('user/message', message, { surfaceOp: 'append' });
+    await expect(replace(host, { from: 'twice', to: 'twice' })).rejects.toThrow(
+      /Several messages.*Nothing was written/,
+    );
+  });
+
+  it("names another plugin's malformed event, each time it is asked", async () => {
+    const host = standInHost(4);
+    await host.services.sessionController.resolveAgent('s');
+    await getConversation(host.ctx, 's');
+    host.session.append('user/message', { ...note, source: undefined }, { surfaceOp: 'append' });
+    const words = `Event ${host.session.seq - 1} of the session is malformed`;
+    await expect(getConversation(host.ctx, 's')).rejects.toThrow(words);
+    await expect(getConversation(host.ctx, 's')).rejects.toThrow(words);
+  });
+
+  it('refuses an async plan, and contains its rejection', async () => {
+    const host = standInHost(4);
+    const plan = () => Promise.reject(new Error('late'));
+    await expect(replace(host, {}, { plan })).rejects.toThrow('must not be async');
+  });
+
   it.each([
     ['a format it does not know', () => standInHost(5), 'unknown-format', 'format 5', 5],
     [

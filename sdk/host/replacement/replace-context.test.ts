@@ -57,6 +57,11 @@ async function holdNextTurnBeforeItsPrompt(sessionId: string) {
   return () => host.evaluate(() => (globalThis as { held?: Promise<void> }).held);
 }
 
+it('says that a session does not exist, also where it would only have been woken', async () => {
+  const editor = new LiveEditor(host, host.session('nobody'));
+  expect(await editor.call('add', { content: 'x' })).toMatchObject({ code: 'session-not-found', written: 'nothing' });
+});
+
 describe('replaceContext', () => {
   it('writes a priced audit and a carrier that cites it, in the spelling of format 0', async () => {
     const { session, editor, rounds, surface } = await chat(3);

@@ -130,6 +130,11 @@ async function makeRoom(
 
 function draft(conversation: Conversation, { plan, plugin }: ReplacementRequest): Change | undefined {
   const planned = plan(conversation);
+  if (planned instanceof Promise) {
+    // Left alone, its rejection would end the host.
+    planned.catch(() => undefined);
+    throw new ContextError('bad-plan', '`plan` must not be async. Await what it needs before the call.');
+  }
   return planned && draftChange(conversation, plugin, planned);
 }
 

@@ -37,6 +37,8 @@ export async function wakeAgent(ctx: SessionContext, sessionId: string, signal?:
   const refusal = await askHost('open the session', resume(ctx, sessionId), signal);
   const woken = agents.get(sessionId);
   if (woken !== undefined) return woken;
+  // Throws the more exact error if there is no such session.
+  await readStored(ctx, sessionId);
   throw new ContextError('agent-unavailable', `The host did not open the session: ${sentence(refusal ?? 'no agent')}`);
 }
 
