@@ -1,4 +1,5 @@
-import type { HostEvents, HostServices } from './services.ts';
+import type { HostEvents } from './events.ts';
+import type { HostServices } from './services.ts';
 
 /**
  * Undoes something a plugin set up.

@@ -29,7 +29,8 @@ function breadcrumbs() {
   return log.trimEnd().split('\n').map(JSON.parse);
 }
 
-test('the host outlives a failed start and a background rejection, and prints both', () => {
+test('the host outlives a failed start, a mistyped config and a background rejection, and prints each', () => {
+  expect(host.journal.transcript).toMatch(/Plugin host-showcase failed to start: [^]*config\/title must be string/);
   expect(host.journal.transcript).toContain('DshPluginFault: Plugin failed-start failed to start: planted in apply');
   expect(host.journal.transcript).toContain('DshPluginFault: Background work failed: planted in the background');
   expect(host.journal.unhandled).toEqual([]);
@@ -38,6 +39,18 @@ test('the host outlives a failed start and a background rejection, and prints bo
 
 test('config arrives with its defaults, and diagnostics leave out its text', () => {
   expect(breadcrumbs()[0]).toMatchObject({ event: 'loaded', data: { everyMs: 60_000, title: { chars: 14 } } });
+});
+
+test('the declared services and events work as typed', async () => {
+  const chat = await host.createSession();
+  chat.script({ toolCalls: [{ name: 'glob', arguments: { pattern: '*' } }] }, { text: 'done' });
+  expect((await chat.prompt('Look.')).toolResults[0].text).toContain('No globs.');
+  expect(chat.requests[0].system).toContain('The listener is here.');
+  expect((await chat.prompt('Forbidden')).outcome).toBe('blocked');
+
+  const runCommand = (ctx, id) => ctx.commands.execute(ctx.agents.get(id), '/seen', [], new AbortController().signal);
+  const { result } = await host.evaluate(runCommand, chat.id);
+  expect(JSON.parse(result.text)).toEqual({ status: 'idle', cwd: host.workspace, unseen: [] });
 });
 
 test('a route is served behind the Origin check', async () => {

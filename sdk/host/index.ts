@@ -1,12 +1,14 @@
 export { OperationError } from '../contracts/operations/operation-error.ts';
 export type { Disposer, HostContext, PluginContext, ServiceName } from './context.ts';
 export { createDiagnostics, type Diagnostics } from './diagnostics/create-diagnostics.ts';
-export { configSchema } from './plugin/config-schema.ts';
+export type { HostEvents } from './events.ts';
+export type { LiveAgent, LiveEvent, LiveSession } from './live-session.ts';
+export { type ConfigSchema, configSchema } from './plugin/config-schema.ts';
 export { definePlugin, type HostPlugin, type PluginDefinition } from './plugin/define-plugin.ts';
 export { runInBackground } from './plugin/run-in-background.ts';
 export { serveOperations } from './routes/serve-operations.ts';
 export type { OperationCall, OperationHandlers, ServeOptions } from './routes/serve-operations.ts';
-export type { HostEvents, HostServices, ToolsService, WebServerService } from './services.ts';
+export type * from './services.ts';
 export { defineTool, type ToolDefinition } from './tools/define-tool.ts';
 export type { HostTool, ToolCall } from './tools/host-tool.ts';
 export * from './replacement/index.ts';

@@ -12,9 +12,11 @@ const HOST_PARTS = [
   'dsh-tools',
   'dsh-agent',
   'dsh-attachment',
+  'dsh-commands',
   'dsh-llm',
   'dsh-session',
   'dsh-session-persistence',
+  'dsh-system-prompt',
   'dsh-token-meter',
 ];
 
@@ -24,6 +26,7 @@ function compile(file) {
   const config = {
     extends: kitPath('tsconfig.json'),
     compilerOptions: {
+      declaration: true,
       typeRoots: [kitPath('node_modules', '@types')],
       paths: Object.fromEntries(HOST_PARTS.map((part) => [`@deepseek-ai/${part}`, declarationsOf(part)])),
     },

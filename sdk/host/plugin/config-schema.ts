@@ -1,7 +1,12 @@
 import type { Static, TSchema } from 'typebox';
 import { schemaProblems } from '../schema-problems.ts';
 
-/** The Standard Schema interface, through which Cordis validates a plugin's config. */
+/**
+ * The Standard Schema interface, through which Cordis validates a plugin's config. Make one with {@link configSchema}.
+ *
+ * @example
+ * export const Config: ConfigSchema<{ limit: number }> = configSchema(Type.Object({ limit: Type.Integer() }));
+ */
 export interface ConfigSchema<Config> {
   readonly '~standard': {
     readonly version: 1;

@@ -109,7 +109,7 @@ describe('config', () => {
   async function configSeenFor(given) {
     const apply = vi.fn();
     await (await cordisRoot()).plugin(definePlugin({ name: 'p', Config, apply }), given);
-    return apply.mock.calls[0][1];
+    return apply.mock.calls[0]?.[1];
   }
 
   test.each([undefined, null, {}])('fills in every default for %s', async (given) => {
@@ -121,9 +121,15 @@ describe('config', () => {
     expect(await configSeenFor(given)).toEqual({ ...defaults, greeting: '', remotes: [{ branch: 'main' }] });
   });
 
-  test('names each wrong field', async () => {
-    await expect(configSeenFor({ mode: 'slow', retry: { times: '3' } })).rejects.toThrow(
-      /config\/mode must be one of "fast", "safe".*config\/retry\/times must be integer/,
-    );
+  test('does not start with wrong fields, and reports each', async () => {
+    const faults = collectFaults();
+    expect(await configSeenFor({ mode: 'slow', retry: { times: '3' } })).toBeUndefined();
+    expect(faults.join()).toMatch(/config\/mode must be one of "fast", "safe".*config\/retry\/times must be integer/);
+  });
+
+  test('is validated by Cordis itself as the export of a plain plugin', async () => {
+    const root = await cordisRoot();
+    const start = async () => await root.plugin({ Config, apply() {} }, { mode: 'slow' });
+    await expect(start()).rejects.toThrow('config/mode must be one of');
   });
 });

@@ -5,15 +5,18 @@ import type { ConfigSchema } from './config-schema.ts';
 
 const START_LIMIT_MS = 30_000;
 
+/** Headless profiles have no web server, and on 0.1.0-rc.8 a plugin that waits for one ends their boot. */
+type RequiredService = Exclude<ServiceName, 'webServer'>;
+
 /**
  * What {@link definePlugin} takes.
  *
  * @example
  * const definition: PluginDefinition<'tools'> = { name: 'notes', inject: ['tools'], apply: addTools };
  */
-export interface PluginDefinition<Injected extends ServiceName = never, Config = unknown> {
+export interface PluginDefinition<Injected extends RequiredService = never, Config = unknown> {
   name: string;
-  /** Services the plugin cannot start without. Reach optional ones with `ctx.inject` or `ctx.get`. */
+  /** Services the plugin cannot start without. Reach optional ones, and `webServer`, with `ctx.inject` or `ctx.get`. */
   inject?: readonly Injected[];
   /** Made by `configSchema`. */
   Config?: ConfigSchema<Config>;
@@ -32,17 +35,19 @@ type Started = Disposer | void;
 export interface HostPlugin<Config = unknown> {
   name: string;
   inject: string[];
-  Config?: ConfigSchema<Config>;
   apply(ctx: ParentContext, config: Config): Promise<void>;
 }
 
 interface ParentContext extends Pick<HostContext, 'logger'> {
-  plugin(child: { name: string; apply(ctx: HostContext): Promise<Disposer> }): PromiseLike<unknown>;
+  plugin(
+    child: { name: string; apply(ctx: HostContext, config: never): Promise<Disposer> },
+    config: unknown,
+  ): PromiseLike<unknown>;
 }
 
 /**
- * Defines a plugin's host half. Only injected services can be read from `ctx`. If `apply` throws or hangs, what it
- * had set up is undone and the failure is reported, and the host carries on.
+ * Defines a plugin's host half. Only injected services can be read from `ctx`. If the config is invalid, or
+ * `apply` throws or hangs, what was set up is undone and the failure is reported, and the host carries on.
  *
  * @example
  * export default definePlugin({
@@ -54,7 +59,7 @@ interface ParentContext extends Pick<HostContext, 'logger'> {
  *   },
  * });
  */
-export function definePlugin<Injected extends ServiceName = never, Config = unknown>(
+export function definePlugin<Injected extends RequiredService = never, Config = unknown>(
   definition: PluginDefinition<Injected, Config>,
 ): HostPlugin<Config> {
   const { name, inject = [], Config } = definition;
@@ -80,11 +85,11 @@ export function definePlugin<Injected extends ServiceName = never, Config = unkn
   return {
     name,
     inject: [...inject],
-    ...(Config && { Config }),
     async apply(ctx, config) {
-      // A failed top-level plugin ends the boot on 0.1.0-rc.8. A failed child is only rolled back.
+      // A failed top-level plugin ends the boot on 0.1.0-rc.8, also over a typo in the user's config. A failed child
+      // is only rolled back.
       try {
-        await ctx.plugin({ name, apply: (child) => start(child, config) });
+        await ctx.plugin({ name, apply: start, ...(Config && { Config }) }, config);
       } catch (error) {
         reportFault(ctx, `Plugin ${name} failed to start`, error);
       }

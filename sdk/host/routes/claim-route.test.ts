@@ -31,13 +31,16 @@ test.each([
   expect((await host.send(`${path}/status`)).body).toBe('theirs');
 });
 
-test('leaves alone a path that a stand-in for a newer host keeps in its table of Fetch routes', async () => {
-  const host = await webHost({ connection: { fetchRoutes: new Map([[STATUS, {}]]) } });
-  const onConflict = vi.fn();
-  await host.serve(echoApi, {}, { onConflict });
-  expect(onConflict.mock.calls[0][0].message).toContain(`another plugin holds ${STATUS}`);
-  expect(host.root.webServer.prefixes.has(echoApi.path)).toBe(false);
-});
+test.each([STATUS, `${echoApi.path}/download`])(
+  'leaves alone %s, a Fetch route of a stand-in for a newer host',
+  async (path) => {
+    const host = await webHost({ connection: { fetchRoutes: new Map([[path, {}]]) } });
+    const onConflict = vi.fn();
+    await host.serve(echoApi, {}, { onConflict });
+    expect(onConflict.mock.calls[0][0].message).toContain(`another plugin holds ${path}`);
+    expect(host.root.webServer.prefixes.has(echoApi.path)).toBe(false);
+  },
+);
 
 test('a conflict is reported by default', async () => {
   const faults = collectFaults();
@@ -93,13 +96,21 @@ test('starts without a web server, and serves only once the host can check calle
 
 const HOST_PATHS = ['/api', '/api/plugins', '/api/session.create', '/plugins', '/plugins/x', '/plugins/@scope/x'];
 
-test.each([...HOST_PATHS, '/', '/x/', 'x', '/a b', '/x/../api', '/x?y'])('refuses the path %s', (path) => {
+test.each([...HOST_PATHS, '/assets', '/', '/x/', 'x', '/a b', '/x/../api', '/x?y'])('refuses the path %s', (path) => {
   expect(() => serveOperations({}, { ...echoApi, path }, echoHandlers)).toThrow(`Cannot serve "${path}"`);
 });
 
 test.each(['_protocol', 'a/b', ''])('refuses the operation name "%s"', (name) => {
   expect(() => serveOperations({}, { ...echoApi, operations: { [name]: {} } }, {})).toThrow('Rename operation');
 });
+
+test.each([0, Infinity, 2 ** 31, Number.NaN])(
+  'refuses a timeout of %d ms, which would end every call at once',
+  (timeoutMs) => {
+    const api = { ...echoApi, operations: { touch: { timeoutMs } } };
+    expect(() => serveOperations({}, api, echoHandlers)).toThrow('Give operation "touch" a timeoutMs');
+  },
+);
 
 test('refuses a declaration that lacks a handler', () => {
   expect(() => serveOperations({}, echoApi, { echo() {} })).toThrow('Add a handler for operation "peek"');

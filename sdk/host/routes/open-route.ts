@@ -5,9 +5,8 @@ import { HANDSHAKE_OPERATION } from '../../contracts/operations/wire.ts';
 import { untilAborted } from '../bounded-wait.ts';
 import type { Disposer, HostContext } from '../context.ts';
 import { reportFault } from '../report-fault.ts';
-import type { WebRoute, WebServerService } from '../services.ts';
 import { ActiveCalls } from './active-calls.ts';
-import { claimRoute } from './claim-route.ts';
+import { claimRoute, type Router, type WebRoute } from './claim-route.ts';
 import { assertAdmitted, assertLoopback, type Connection } from './guard.ts';
 import { readInput } from './read-input.ts';
 import { replyWithError, replyWithValue } from './reply.ts';
@@ -47,7 +46,7 @@ export function openRoute(ctx: HostContext, api: Operations, handlers: Handlers)
       request.resume();
     });
   const urls = [HANDSHAKE_OPERATION, ...Object.keys(api.operations)].map((name) => `${api.path}/${name}`);
-  const server = ctx.get('webServer') as WebServerService;
+  const server = ctx.get('webServer') as Router;
   const release = claimRoute(server, { kind: 'prefix', path: api.path, handler }, urls, connection.fetchRoutes);
 
   return async () => {

@@ -1,5 +1,6 @@
 import type { TextBlock } from '../../contracts/schemas/content.ts';
 import type { ToolCallView, ToolResultView } from '../../contracts/schemas/tool-view.ts';
+import type { LiveAgent } from '../live-session.ts';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -40,6 +41,6 @@ export interface ToolCall {
   readonly callId: string;
   /** Aborts when the turn is cancelled or `timeoutMs` has passed. */
   readonly signal: AbortSignal;
-  /** The agent that asked. `header.cwd` is its workspace. */
-  readonly agent?: { readonly session: { readonly id: string; readonly header: { readonly cwd?: string } } };
+  /** The agent that asked. `session.header.cwd` is its workspace. */
+  readonly agent?: LiveAgent;
 }

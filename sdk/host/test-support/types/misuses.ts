@@ -1,6 +1,6 @@
 // Compiled against the built declarations, as a plugin is. Each marked line must fail, and no other.
 import { createClient } from 'dsh-plugin-kit/client';
-import { defineOperations } from 'dsh-plugin-kit/contracts';
+import { defineOperations, messageOf, textOf, toCurrentEvent } from 'dsh-plugin-kit/contracts';
 import { configSchema, createDiagnostics, definePlugin, defineTool, serveOperations } from 'dsh-plugin-kit/host';
 import type { HostContext } from 'dsh-plugin-kit/host';
 import * as Type from 'typebox';
@@ -13,6 +13,9 @@ declare module 'dsh-plugin-kit/host' {
     'clock/tick'(now: number): void;
   }
 }
+
+// An exported value needs a type that can be named.
+export const Config = configSchema(Type.Object({}));
 
 declare function use(value: unknown): void;
 
@@ -43,6 +46,45 @@ definePlugin({ name: 'typo', inject: ['tool'], apply() {} });
 definePlugin({ name: 'object', inject: { required: ['tools'], optional: [] }, apply() {} });
 // @ts-expect-error a timer is no disposer
 definePlugin({ name: 'timer', apply: () => setInterval(() => {}) });
+// @ts-expect-error a headless profile could not boot
+definePlugin({ name: 'web', inject: ['webServer'], apply() {} });
+
+definePlugin({
+  name: 'common',
+  inject: ['sessions', 'agents', 'commands'],
+  apply(ctx) {
+    ctx.commands.register({
+      name: 'id',
+      description: '',
+      handler: ({ agent }) => ({ kind: 'success', text: agent.id }),
+    });
+    ctx.on('session/event', (session, event) => use(messageOf(toCurrentEvent(event, session.header.version))));
+    ctx.on('tools/pre-execute', async ({ name }, next) => (name === 'bash' ? { kind: 'deny', reason: 'No.' } : next()));
+    ctx.on('agent/pre-step', async ({ messages }, next) => {
+      if (messages.some(({ content }) => textOf(content).includes('secret'))) return { kind: 'reject' };
+      const step = await next();
+      if (step.kind === 'reject') return step;
+      return { ...step, messages: step.messages.map((message) => ({ ...message, content: message.content.slice(1) })) };
+    });
+    const homeMade = { id: 'm', role: 'user', content: [], source: { kind: 'mine' } };
+    // @ts-expect-error a message with a source of its own
+    ctx.on('agent/pre-step', async () => ({ kind: 'enter', messages: [homeMade] }));
+    // @ts-expect-error a listener that forgets `next` would fail every turn
+    ctx.on('agent/pre-step', async () => {});
+    // @ts-expect-error an event that newer hosts removed
+    ctx.on('agent/session-start', () => {});
+    // @ts-expect-error the host does not catch this listener's rejection
+    ctx.on('tools/change', async () => {});
+    // @ts-expect-error a member that newer hosts removed
+    use(ctx.sessions.get('s')?.events);
+    // @ts-expect-error an unchecked write
+    use(ctx.sessions.get('s')?.append);
+    // @ts-expect-error an unchecked message
+    use(ctx.agents.get('s')?.followup);
+    // @ts-expect-error a raw route
+    use(ctx.get('webServer')?.register);
+  },
+});
 
 const api = defineOperations({
   path: '/api/plugins/notes',
@@ -90,6 +132,8 @@ defineTool({ ...tool, execute: ({ path }) => path });
 defineTool({ ...tool, output: Type.Number(), execute: ({ text }) => text });
 // @ts-expect-error a field that the value lacks
 defineTool({ ...tool, execute: () => ({ a: '' }), render: (_args, value) => value.b });
+// @ts-expect-error a block that the next upgrade refuses
+defineTool({ ...tool, execute: () => 1, render: () => [{ type: 'json', value: 1 }] });
 // @ts-expect-error a diff with no card
 defineTool({ ...tool, execute: () => 1, view: () => ({ diffs: [] }) });
 // @ts-expect-error a card that lacks a field

@@ -38,10 +38,9 @@ requeueAfterCrash(ctx);
 const plan = { from: 'm', label: 'l', content: 'c' };
 void replaceContext(ctx, { sessionId: 's', plugin: 'p', plan: () => plan }).then(({ id }) => id);
 
+const replacing = replaceContext(ctx, { sessionId: 's', plugin: 'p', plan: (): typeof plan | undefined => plan });
 // @ts-expect-error a plan that may find nothing gives no replacement to read
-void replaceContext(ctx, { sessionId: 's', plugin: 'p', plan: (): typeof plan | undefined => plan }).then(
-  ({ id }) => id,
-);
+void replacing.then(({ id }) => id);
 // @ts-expect-error a plan cannot wait, or the session could change under it
 void replaceContext(ctx, { sessionId: 's', plugin: 'p', plan: () => Promise.resolve(plan) });
 // @ts-expect-error messages are named by id, since seqs do not survive a migration
