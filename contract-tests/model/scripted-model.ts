@@ -1,21 +1,29 @@
 import { EventEmitter } from 'node:events';
 import { http, HttpResponse, type HttpHandler } from 'msw/http';
 import { chatCompletionsWire } from './chat-completions-wire.ts';
-import type { ModelRequest } from './model-request.ts';
+import { messagesWire } from './messages-wire.ts';
+import type { Conversation, ModelRequest } from './model-request.ts';
 import type { ModelWire } from './model-wire.ts';
 import { refusalOf } from './refusal.ts';
 import { replyStream } from './reply-stream.ts';
 import { UNSCRIPTED_TEXT, type Reply, type ScriptStep } from './scripted-reply.ts';
 
-const WIRES: ModelWire[] = [chatCompletionsWire];
+const WIRES: ModelWire[] = [chatCompletionsWire, messagesWire];
+// No header marks a title request. Its output limit is a setting that may change, so its opening words count too.
 const TITLE_MAX_TOKENS = 64;
+const TITLE_PROMPT = 'Generate the session title from';
 const TITLE_REPLY: Reply = { text: 'Scripted session' };
+
+function asksForTitle({ tools, messages, maxTokens }: Conversation): boolean {
+  if (tools.length > 0) return false;
+  return maxTokens === TITLE_MAX_TOKENS || messages.some(({ text }) => text.startsWith(TITLE_PROMPT));
+}
 
 function readRequest(wire: ModelWire, { url, headers }: Request, body: unknown): ModelRequest {
   const conversation = wire.read(body);
   let purpose: ModelRequest['purpose'] = 'turn';
   if (headers.has('x-deepseek-harness-compact')) purpose = 'compaction';
-  else if (conversation.tools.length === 0 && conversation.maxTokens === TITLE_MAX_TOKENS) purpose = 'title';
+  else if (asksForTitle(conversation)) purpose = 'title';
   const sessionId = headers.get('x-deepseek-harness-session-id') ?? undefined;
   const sent = { path: new URL(url).pathname, headers: Object.fromEntries(headers), body };
   return { ...conversation, ...sent, sessionId, purpose, refusal: refusalOf(conversation) };
