@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { kitVersion } from '../../sdk/tooling/kit-paths.ts';
 import type { HostRuntime } from '../hosts/host-runtime.ts';
 import { createIsolatedHome, type IsolatedHome } from './isolated-home.ts';
+import { welcomeNoticePatch } from './welcome-notice.ts';
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -41,8 +42,9 @@ export function createHostSetup(runtime: HostRuntime, modelUrl: string, settings
   const { patch = [], timeoutMs = DEFAULT_TIMEOUT_MS } = settings;
   const home = createIsolatedHome(modelUrl);
   const kitPatchFile = join(home.root, 'kit.patch.yml');
+  const kitPatch = [...KIT_PATCH, ...welcomeNoticePatch(runtime)];
   // JSON is YAML.
-  writeFileSync(kitPatchFile, JSON.stringify(typeof patch === 'string' ? KIT_PATCH : [...KIT_PATCH, ...patch]));
+  writeFileSync(kitPatchFile, JSON.stringify(typeof patch === 'string' ? kitPatch : [...kitPatch, ...patch]));
   return {
     runtime,
     home,

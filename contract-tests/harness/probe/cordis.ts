@@ -21,6 +21,7 @@ export interface Entry {
   options: { id: string; name: string };
   disabled: boolean;
   fiber?: Fiber;
+  parent: { tree: { import(name: string): Promise<unknown> } };
   update(options: { disabled: boolean | null }): Promise<void>;
 }
 
@@ -51,6 +52,11 @@ const hostRequire = createRequire(join(settings.packageDir, 'package.json'));
 export async function importFromHost<Module>(specifier: string): Promise<Module> {
   const url = specifier.startsWith('node:') ? specifier : pathToFileURL(hostRequire.resolve(specifier)).href;
   return (await import(url)) as Module;
+}
+
+/** After 0.2.2-rc.2 Cordis keeps the root under a symbol, and `ctx.root` is gone. */
+export function rootOf(ctx: Context): Context {
+  return (Reflect.get(ctx, Symbol.for('cordis.root')) as Context | undefined) ?? ctx.root;
 }
 
 export function allFibers(root: Context): Fiber[] {

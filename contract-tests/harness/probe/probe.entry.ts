@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { killTree } from '../kill-tree.ts';
 import { send, settings } from './channel.ts';
-import { importFromHost, type Context, type Cordis } from './cordis.ts';
+import { importFromHost, rootOf, type Context, type Cordis } from './cordis.ts';
 import { setLoading } from './drain.ts';
 import { probeMethods } from './methods.ts';
 import type { KitMessage, ProbeMethods } from './protocol.ts';
@@ -44,7 +44,7 @@ function attachToFirstContext(cordis: Cordis): void {
   const { plugin } = registry;
   registry.plugin = function (this: typeof registry, ...args): unknown {
     registry.plugin = plugin;
-    attach(cordis, this.ctx.root);
+    attach(cordis, rootOf(this.ctx));
     return plugin.apply(this, args);
   };
 }

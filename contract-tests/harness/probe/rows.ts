@@ -51,13 +51,22 @@ async function reportFiber(fiber: Fiber): Promise<FiberReport> {
   return { name: fiber.name, state, missing, error };
 }
 
+/** From 0.1.7 the loader keeps neither a failed import nor a `disabled` expression that throws, so both are tried again. */
+async function whyUnstarted(entry: Entry): Promise<Pick<RowReport, 'state' | 'error'>> {
+  try {
+    if (entry.disabled) return { state: 'disabled' };
+    await entry.parent.tree.import(entry.options.name);
+    return { state: 'failed' };
+  } catch (thrown) {
+    return { state: 'failed', error: describeThrown(thrown) };
+  }
+}
+
 async function reportRow(root: Context, row: PatchRow): Promise<RowReport> {
   const { id, name } = row;
   const [entry] = entriesOf(root, row);
-  if (!entry?.fiber) {
-    const unstarted = entry?.disabled ? 'disabled' : 'failed';
-    return { id, name, state: entry ? unstarted : 'absent', missing: [], nested: [] };
-  }
+  if (!entry) return { id, name, state: 'absent', missing: [], nested: [] };
+  if (!entry.fiber) return { id, name, ...(await whyUnstarted(entry)), missing: [], nested: [] };
   // Compared by uid, because the loader holds a wrapper of the row's fiber.
   const nested = allFibers(root).filter((fiber) => fiber.entry === entry && fiber.uid !== entry.fiber?.uid);
   return { ...(await reportFiber(entry.fiber)), id, name, nested: await Promise.all(nested.map(reportFiber)) };
