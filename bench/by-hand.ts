@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { Child } from '../contract-tests/harness/child.ts';
-import { connectDriver } from '../contract-tests/harness/driver/connect-driver.ts';
+import { connectDottedRpc } from '../contract-tests/harness/driver/dotted-rpc-driver.ts';
 import { createIsolatedHome, type IsolatedHome } from '../contract-tests/harness/isolated-home.ts';
 import type { HostRuntime } from '../contract-tests/hosts/host-runtime.ts';
 
@@ -43,7 +43,7 @@ export async function withWebHost(
 
 export async function oneTurn(url: URL, workspace: string): Promise<void> {
   const ended = Promise.withResolvers<void>();
-  const driver = await connectDriver(url, {
+  const driver = await connectDottedRpc(url, {
     onEvent: (_session, { event }) => event.type === 'turn/end' && ended.resolve(),
     onApproval: () => undefined,
   });

@@ -1,9 +1,11 @@
 import { errorMessage } from '../../sdk/contracts/error-message.ts';
 import { KitError } from '../../sdk/contracts/kit-error.ts';
 import type { HostRuntime } from '../hosts/host-runtime.ts';
+import { findKnownHost } from '../hosts/known-hosts.ts';
 import { startScriptedModel } from '../model/start-scripted-model.ts';
 import { listCompileCache } from './compile-cache.ts';
 import type { ControlRecord } from './control-record.ts';
+import { assertKitSees } from './control-sight.ts';
 import { prepareHeadless } from './headless-run.ts';
 import type { HostProcess } from './host-process.ts';
 import { createHostSetup, profileDir, type HostSetup } from './host-setup.ts';
@@ -31,7 +33,9 @@ async function controlWeb(host: TestHost): Promise<Pick<ControlRecord, 'webPacka
   try {
     await host.start(process);
     const session = await host.createSession();
-    assertCompleted(await promptWithToolCall(host, session));
+    const turn = await promptWithToolCall(host, session);
+    assertCompleted(turn);
+    await assertKitSees(host, session, turn);
     const webPackages = await loadedPackages(process);
     await host.settle();
     await host.restart();
@@ -63,6 +67,13 @@ async function controlHeadless(setup: HostSetup, host: TestHost): Promise<string
   }
 }
 
+function controlFix({ version }: HostRuntime): string {
+  const fix =
+    'Choose another host with --host. If this is a runtime folder, let the kit install that version with its pins.';
+  if (findKnownHost(version)?.evidence === 'recorded') return fix;
+  return `${fix} The kit's driver has never been run against this version, so the fault may be the kit's: please report it.`;
+}
+
 /** Takes a host with no plugin through what the live contracts will ask of it. */
 export async function runControl(runtime: HostRuntime): Promise<ControlRecord> {
   await using model = await startScriptedModel();
@@ -84,7 +95,7 @@ export async function runControl(runtime: HostRuntime): Promise<ControlRecord> {
     throw new KitError(
       'host',
       `DSH ${runtime.version} fails with no plugin installed, so it cannot judge one. ${errorMessage(thrown)}`,
-      'Choose another host with --host. If this is a runtime folder, let the kit install that version with its pins.',
+      controlFix(runtime),
       { cause: thrown },
     );
   }

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { connectDriver } from './driver/connect-driver.ts';
+import { describeLeftOut } from './driver/gate-refusal.ts';
 import type { HostDriver } from './driver/host-driver.ts';
-import { HostRefusal } from './host-failure.ts';
+import { HostFailure, HostRefusal } from './host-failure.ts';
 import type { HostProcess } from './host-process.ts';
 import { SessionFeed } from './session-feed.ts';
 
@@ -30,6 +31,8 @@ export function overNetwork<Value>(process: HostProcess, doing: string, call: Pr
 export async function bootWebHost(process: HostProcess): Promise<RunningHost> {
   await process.start();
   const [line] = await process.during('starting', Promise.all([process.printed(URL_LINE), process.booted]));
+  const leftOut = describeLeftOut(process.child.output);
+  if (leftOut) throw new HostFailure('left out', leftOut, process.child.output);
   const printedUrl = new URL(line[1] ?? '');
   const feeds = new Map<string, SessionFeed>();
   const feedOf = (sessionId: string): SessionFeed => {
@@ -37,7 +40,8 @@ export async function bootWebHost(process: HostProcess): Promise<RunningHost> {
     feeds.set(sessionId, feed);
     return feed;
   };
-  const connecting = connectDriver(printedUrl, {
+  const evaluate = (source: string, argument: unknown): Promise<unknown> => process.call('evaluate', source, argument);
+  const connecting = connectDriver(printedUrl, evaluate, {
     onEvent: (sessionId, entry) => feedOf(sessionId).addEntry(entry),
     onApproval: (sessionId, approval) => feedOf(sessionId).addApproval(approval),
   });

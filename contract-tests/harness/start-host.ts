@@ -3,6 +3,7 @@ import { resolveHost } from '../hosts/resolve-host.ts';
 import { startScriptedModel } from '../model/start-scripted-model.ts';
 import { pruneCompileCache } from './compile-cache.ts';
 import { ensureControlBoot } from './control-boot.ts';
+import { HostFailure } from './host-failure.ts';
 import { createHostSetup, type HostSettings } from './host-setup.ts';
 import { changePlugins } from './plugin-command.ts';
 import { TestHost } from './test-host.ts';
@@ -16,6 +17,14 @@ export interface StartHostOptions extends HostSettings {
 
 /** A running host that owns its model and its scratch home. */
 export type StartedHost = TestHost & AsyncDisposable & { close(): Promise<void> };
+
+/** On 0.1.0 such a row ends the boot. From 0.1.7 it is only a warning, and a test would run without its plugin. */
+async function assertStarted(host: TestHost, packageName: string): Promise<void> {
+  const row = (await host.rows(packageName)).find(({ state }) => state === 'failed' || state === 'pending');
+  if (!row) return;
+  const reason = row.state === 'pending' ? `it waits for ${row.missing.join(', ')}.` : 'it failed.';
+  throw new HostFailure('left out', `The row "${row.id ?? row.name}" did not start: ${reason}`, row.error ?? '');
+}
 
 /**
  * Boots a real DSH host with the given plugins. End it with `await using` or `close()`.
@@ -47,6 +56,7 @@ export async function startHost(options: StartHostOptions = {}): Promise<Started
       plugins.map(({ tarball }) => tarball),
     );
     await host.start(process);
+    for (const { name } of plugins) await assertStarted(host, name);
   } catch (thrown) {
     await close();
     throw thrown;

@@ -99,7 +99,7 @@ export class TestHost {
     return overNetwork(process, 'listing sessions', driver.listSessions());
   }
 
-  /** One call to the host's own API, in its own method names, such as `session.fork`. */
+  /** One call to the host's own API, such as `session.fork`. A dotted name works on every host. */
   rpc<Value = unknown>(method: string, payload: object = {}): Promise<Value> {
     const { process, driver } = this.#running;
     return overNetwork(process, `answering ${method}`, driver.rpc(method, payload) as Promise<Value>);
@@ -109,6 +109,8 @@ export class TestHost {
   fetch(path: string, init: RequestInit = {}): Promise<Response> {
     const headers = new Headers(init.headers);
     for (const [name, value] of Object.entries(this.loginHeaders)) headers.append(name, value);
+    // As for calls to the API: a kept connection may have been closed while this process was busy.
+    if (!headers.has('connection')) headers.set('connection', 'close');
     return overNetwork(this.#running.process, `answering ${path}`, fetch(this.url + path, { ...init, headers }));
   }
 

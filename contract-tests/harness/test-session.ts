@@ -75,7 +75,7 @@ export class TestSession {
     return this.#call('cancelling a turn', (driver) => driver.cancel(this.id));
   }
 
-  /** The whole conversation as the host serves it, with tool views. It does not wake a stored session. */
+  /** The whole conversation as the host serves it, with tool views. From 0.1.2 this can wake a stored session. */
   history(): Promise<HistoryEntry[]> {
     return this.#call('reading history', (driver) => driver.history(this.id));
   }

@@ -1,8 +1,13 @@
-import { HostRefusal } from '../host-failure.ts';
-import type { DriverListener, HistoryEntry, HostDriver } from './host-driver.ts';
+import {
+  PAGE_MESSAGES,
+  type DriverListener,
+  type HistoryEntry,
+  type HostConnection,
+  type HostDriver,
+} from './host-driver.ts';
+import { openSocket } from './open-socket.ts';
 import { postJson, postRpc } from './post-rpc.ts';
-
-const PAGE_MESSAGES = 1000;
+import { sharedCalls } from './shared-calls.ts';
 
 interface MuxFrame {
   rpcId: string;
@@ -27,36 +32,22 @@ function deliver(origin: string, { rpcId, payload }: MuxFrame, listener: DriverL
   }
 }
 
-async function openEventStream(origin: string, listener: DriverListener): Promise<WebSocket> {
-  const socket = new WebSocket(new URL('/api/events.mux', origin.replace(/^http/, 'ws')));
-  socket.addEventListener('message', ({ data }) => deliver(origin, JSON.parse(String(data)) as MuxFrame, listener));
-  await new Promise((resolve, reject) => {
-    socket.addEventListener('open', resolve);
-    socket.addEventListener('error', () => reject(new HostRefusal('/api/events.mux did not open.')));
-  });
-  return socket;
-}
-
 /** Drives hosts with no login and methods named like `session.prompt`: 0.1.0 and 0.1.1. */
-export async function connectDottedRpc(origin: string, listener: DriverListener): Promise<HostDriver> {
-  const socket = await openEventStream(origin, listener);
+export async function connectDottedRpc(
+  { origin }: Pick<HostConnection, 'origin'>,
+  listener: DriverListener,
+): Promise<HostDriver> {
+  const socket = await openSocket<MuxFrame>(new URL('/api/events.mux', origin), {}, (frame) =>
+    deliver(origin, frame, listener),
+  );
   const rpc = <Value>(method: string, payload: object): Promise<Value> => postRpc(origin, method, payload);
   return {
+    ...sharedCalls(rpc),
     loginHeaders: {},
     rpc,
-    async createSession(path) {
-      // The composer is read-only for a session outside any workspace. Creating one twice returns the first.
-      const { workspace } = await rpc<{ workspace: { workspaceId: string } }>('workspace.create', { path });
-      return (await rpc<{ sessionId: string }>('session.create', { workspaceId: workspace.workspaceId })).sessionId;
-    },
-    async listSessions() {
-      const { items } = await rpc<{ items: { sessionId: string; origin?: string }[] }>('session.list', {});
-      return items.map((item) => ({ sessionId: item.sessionId, isChild: item.origin === 'subagent' }));
-    },
     // Reading history leaves a session cold; asking for its models resumes the agent.
     open: (sessionId) => rpc('session.models', { sessionId }),
     prompt: (sessionId, content) => rpc('session.prompt', { sessionId, mode: 'queue', content }),
-    cancel: (sessionId) => rpc('session.cancel', { sessionId }),
     async history(sessionId) {
       const pages: HistoryEntry[][] = [];
       for (let hasMore = true; hasMore;) {

@@ -1,5 +1,8 @@
 import type { ToolCallView, ToolResultView } from '../../../sdk/contracts/index.ts';
 
+/** How many messages a driver asks for in one page of history. */
+export const PAGE_MESSAGES = 1000;
+
 /** An event in the spelling of the host that logged it. */
 export interface LoggedEvent {
   type: string;
@@ -33,6 +36,14 @@ export interface SessionSummary {
   isChild: boolean;
 }
 
+/** The ways into one running host. */
+export interface HostConnection {
+  origin: string;
+  loginHeaders: Record<string, string>;
+  /** Runs a function, given as source text, on the host's root context. */
+  evaluate: (source: string, argument: unknown) => Promise<unknown>;
+}
+
 /** What a driver hears from the host without asking. */
 export interface DriverListener {
   onEvent(sessionId: string, entry: HistoryEntry): void;
@@ -46,7 +57,7 @@ export interface DriverListener {
 export interface HostDriver {
   /** What a request must carry to count as logged in. */
   readonly loginHeaders: Record<string, string>;
-  /** One call, in this generation's method names. */
+  /** One call. A dotted name is put into this generation's name and envelope; one with a slash is sent as given. */
   rpc(method: string, payload: object): Promise<unknown>;
   createSession(workspace: string): Promise<string>;
   listSessions(): Promise<SessionSummary[]>;

@@ -1,9 +1,15 @@
+import { describeGateRefusal, GATE_FIX } from '../../../harness/driver/gate-refusal.ts';
 import { gistOf } from '../evidence.ts';
 import { defineLiveContract, type LiveFinding } from '../live-contract.ts';
 
 function installFailure(output: string): LiveFinding {
   const blocked = /Ignored build scripts: (.+)/.exec(output)?.[1]?.trim();
   const evidence = gistOf(output);
+  const refusal = describeGateRefusal(output);
+  if (refusal) {
+    const impact = 'Users of this version cannot install the plugin.';
+    return { severity: 'error', message: refusal, impact, fix: GATE_FIX, evidence, file: 'package.json' };
+  }
   if (blocked) {
     return {
       severity: 'error',
