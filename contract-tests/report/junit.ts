@@ -4,9 +4,14 @@ import { resultsOf, type Report, type Run } from '../checks/report.ts';
 import { printable } from './printable.ts';
 import { caveatOf, findingText, placeOf, titleOf } from './summary.ts';
 
+/** The builder puts output in a CDATA section, and guards only against the first text that would close it. */
+function sectionText(raw: string): string {
+  return printable(raw).replaceAll(']]>', ']]\\u003e');
+}
+
 function describe(finding: Finding): string {
   const place = placeOf(finding);
-  return printable(`${finding.severity}${place ? ` at ${place}` : ''}: ${findingText(finding)}`);
+  return sectionText(`${finding.severity}${place ? ` at ${place}` : ''}: ${findingText(finding)}`);
 }
 
 function addCase(suite: TestSuite, run: Run, { id, outcome, reason = '', findings }: CheckResult): void {
@@ -17,7 +22,7 @@ function addCase(suite: TestSuite, run: Run, { id, outcome, reason = '', finding
   const details = findings.map(describe).join('\n\n');
   const gravest = findings.find(({ severity }) => severity === 'error') ?? findings[0];
   if (gravest?.file !== undefined) testCase.file(printable(gravest.file));
-  if (outcome === 'skipped') testCase.skipped().standardOutput(printable(reason));
+  if (outcome === 'skipped') testCase.skipped().standardOutput(sectionText(reason));
   else if (outcome === 'failed')
     testCase.failure(printable(gravest?.message ?? ''), gravest?.severity).stacktrace(details);
   else if (gravest) testCase.standardOutput(details);
