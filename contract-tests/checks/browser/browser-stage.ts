@@ -46,13 +46,19 @@ export class BrowserStage implements AsyncDisposable {
     this.#prepared = Promise.allSettled([this.#tab, this.#baseline]);
   }
 
-  /** Takes the page through the running host, and resolves with the turns that this ran. */
+  /** The checklist's session, once it has been played. */
+  get sessionId(): string | undefined {
+    return this.#visit?.sessionId;
+  }
+
+  /** Takes the page through the running host, and resolves with the turns that failed on the way. */
   async visit(host: TestHost): Promise<Turn[]> {
     const { plugin, screenshots } = this.#parts;
     const [tab] = await Promise.all([this.#tab, this.#baseline]);
     try {
       this.#visit = await new PageTour(tab, host, { packageName: plugin.name, screenshots }).run();
-      return this.#visit.turns;
+      // A plugin may stop a turn on purpose.
+      return this.#visit.turns.filter(({ outcome }) => outcome === 'error');
     } finally {
       // An open page would keep calling the plugin's routes through its unload.
       await tab.close();

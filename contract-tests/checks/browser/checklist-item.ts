@@ -61,7 +61,7 @@ function judge({ id, impact, equivalent }: ItemDefinition, { visit, baseline }: 
       severity: 'error',
       message: `The page shows this with no plugin, but not with it. ${equivalent}`,
       impact,
-      fix: 'Look for a style that hides it, or a slot entry that replaces its row. If that is the purpose of the plugin, waive this check.',
+      fix: 'Fix any session finding first. Then look for a style that hides it, or a slot entry that replaces its row. If that is what the plugin is for, waive this check.',
       evidence: observation.evidence.map(describeEvidence).join('\n'),
     },
   ];

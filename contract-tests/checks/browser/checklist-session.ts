@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { fieldsOf } from '../../../sdk/contracts/json.ts';
 import type { TestHost } from '../../harness/test-host.ts';
 import type { TestSession } from '../../harness/test-session.ts';
@@ -37,7 +38,8 @@ export class ChecklistSession {
     };
   }
 
-  async playFirstTurn(): Promise<void> {
+  /** A plugin may hold a call until a person answers it in the plugin's own UI. After `patienceMs` the turn is stopped. */
+  async playFirstTurn(patienceMs: number): Promise<void> {
     writeFileSync(join(this.#host.workspace, FILE.path), FILE.text);
     // A plugin may ask before each tool. These three only touch the scratch workspace.
     this.#session.answerEveryApproval('allowed-once');
@@ -47,7 +49,10 @@ export class ChecklistSession {
       { toolCalls: [CALLS.edit] },
       { text: REPLIES[0] },
     );
-    await this.#prompt(PROMPTS[0]);
+    const turn = this.#prompt(PROMPTS[0]);
+    const isOverdue = await Promise.race([turn, delay(patienceMs, true, { ref: false })]);
+    if (isOverdue) await this.#session.cancel();
+    await turn;
   }
 
   /** The reply stays unfinished until `whileStreaming` has ended. */

@@ -12,8 +12,8 @@ import { located } from './test-support/fixture-host.ts';
 const PLUGIN = kitPath('fixtures/plugins/browser/tool-view-throws');
 const NO_BROWSER = { PATH: '', DSH_KIT_BROWSER: '', DSH_KIT_REQUIRE_BROWSER: '' };
 
-async function dshKitTest(args: string[], env = {}) {
-  const command = [kitPath('bin/dsh-kit.js'), 'test', PLUGIN, '--json', ...args];
+async function dshKitTest(args: string[], env = {}, plugin = PLUGIN) {
+  const command = [kitPath('bin/dsh-kit.js'), 'test', plugin, '--json', ...args];
   const { exitCode, stdout } = await execa(process.execPath, command, { env, reject: false });
   return { exitCode, stdout, report: JSON.parse(stdout) as Report };
 }
@@ -42,6 +42,11 @@ describe.skipIf(skipWithoutBrowser())('with a browser', () => {
     );
     expect(stdout).not.toContain('screenshots');
     expect(readFileSync(file, 'utf8').match(/data:image\/jpeg;base64,\/9j\/[\w+/]{10000}/g)).toHaveLength(3);
+  });
+
+  test("the checklist's session does not repeat a live finding", async () => {
+    const { report } = await dshKitTest([], {}, kitPath('fixtures/plugins/live/session/custom-event'));
+    expect(located(report.results).filter((finding) => finding.includes('session/loads'))).toHaveLength(1);
   });
 });
 

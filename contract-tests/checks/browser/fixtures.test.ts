@@ -48,7 +48,7 @@ const faulty: [string, string[], string][] = [
   ['sdk/client-neighbour', ['error page/no-errors src/client.tsx:42'], 'this page always fails'],
 ];
 const healthy = ['static/healthy-client', 'browser/healthy-restyle', 'sdk/client-showcase'];
-const others = ['browser/healthy-policy', 'browser/endless-loop'];
+const others = ['browser/healthy-policy', 'browser/healthy-confirm', 'browser/endless-loop'];
 const folders = [...faulty.map(([folder]) => folder), ...healthy, ...others];
 
 test('every browser fixture is accounted for', () => {
@@ -82,8 +82,15 @@ describe.skipIf(skipWithoutBrowser())('in the real page', () => {
     expect(results).toContainEqual(expect.objectContaining({ id: 'checklist/diff-card', outcome: 'passed' }));
   });
 
+  test('a call that waits for a person skips the checklist, and the page is still judged', async () => {
+    const results = await host.judge('browser/healthy-confirm', { timeoutMs: 15_000 });
+    expect(located(results)).toEqual([]);
+    expect(results.filter(({ reason }) => reason?.includes('ended as "aborted"'))).toHaveLength(12);
+    expect(results).toContainEqual(expect.objectContaining({ id: 'page/no-errors', outcome: 'passed' }));
+  });
+
   test('a page that hangs is a finding, and the run goes on', async () => {
-    const results = await host.judge('browser/endless-loop', { timeoutMs: 10_000 });
+    const results = await host.judge('browser/endless-loop', { timeoutMs: 15_000 });
     expect(located(results)).toEqual(['error page/no-errors']);
     expect(results.flatMap(({ findings }) => findings)[0]?.message).toContain('still showing Settings > Spin');
   });

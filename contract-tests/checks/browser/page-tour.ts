@@ -11,6 +11,8 @@ import { PageLost, type WatchedPage } from './watched-page.ts';
 
 /** The standard turns make one session, and a scenario may make any number. */
 const MAX_OTHER_SESSIONS = 4;
+/** How much of the timeout the first turn gets. The rest is for stopping it. */
+const FIRST_TURN_SHARE = 2 / 3;
 
 export interface TourOptions {
   /** The plugin whose client half is inspected and unloaded. None for a host's baseline. */
@@ -42,8 +44,8 @@ export class PageTour {
   async run(): Promise<Visit> {
     const others = await this.#otherSessions();
     const session = new ChecklistSession(this.#host, await this.#host.createSession());
-    await session.playFirstTurn();
-    Object.assign(this.#visit, { turns: session.turns, offer: session.offer });
+    await session.playFirstTurn(this.#tab.timeoutMs * FIRST_TURN_SHARE);
+    Object.assign(this.#visit, { sessionId: session.id, turns: session.turns, offer: session.offer });
     try {
       if (await this.#load(session.id)) await this.#lookAround(session, others);
     } catch (thrown) {

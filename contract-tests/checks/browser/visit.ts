@@ -54,6 +54,8 @@ export interface Visit {
   /** Whether Settings could be opened. */
   sawSettings: boolean;
   screenshots: Screenshot[];
+  /** The checklist's session, and its turns. */
+  sessionId?: string;
   turns: Turn[];
   offer?: ModelOffer | undefined;
 }

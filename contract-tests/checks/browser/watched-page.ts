@@ -29,13 +29,13 @@ export class WatchedPage {
   readonly page: Page;
   readonly screen: Screen;
   readonly errors: PageError[] = [];
-  readonly #timeoutMs: number;
+  readonly timeoutMs: number;
   #doing = 'loading';
 
   private constructor(page: Page, timeoutMs: number) {
     this.page = page;
     this.screen = new Screen(page);
-    this.#timeoutMs = timeoutMs;
+    this.timeoutMs = timeoutMs;
     onPageError(page, (text, loggedAt) => this.errors.push({ text, loggedAt, during: this.#doing }));
   }
 
@@ -50,8 +50,8 @@ export class WatchedPage {
   async during<Value>(doing: string, work: () => Promise<Value>): Promise<Value> {
     this.#doing = doing;
     const timer = new AbortController();
-    const overdue = delay(this.#timeoutMs, undefined, { signal: timer.signal }).then(() => {
-      throw new PageLost(`The page was still ${doing} after ${this.#timeoutMs / 1000} s.`);
+    const overdue = delay(this.timeoutMs, undefined, { signal: timer.signal }).then(() => {
+      throw new PageLost(`The page was still ${doing} after ${this.timeoutMs / 1000} s.`);
     });
     try {
       return await Promise.race([work(), overdue]);

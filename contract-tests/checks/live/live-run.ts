@@ -16,7 +16,7 @@ import type { Scoreboard } from './scoreboard.ts';
 import { exercisePlugin, type Exercise, type Scenario } from './stages/exercise.ts';
 import { runHeadless } from './stages/headless.ts';
 import { installPlugin } from './stages/install.ts';
-import { reloadSessions } from './stages/reload.ts';
+import { reloadSessions, type Reload } from './stages/reload.ts';
 import { togglePlugin } from './stages/toggle.ts';
 
 export interface LiveRunParts {
@@ -38,6 +38,17 @@ async function failureOf(work: Promise<unknown>): Promise<HostFailure | undefine
     if (thrown instanceof HostFailure) return thrown;
     throw thrown;
   }
+}
+
+function fateOf({ history, meter, turn }: Reload): string {
+  return [history.error === undefined, meter?.error === undefined, turn?.value?.outcome].join();
+}
+
+/** Drops the checklist's session if it fared as another did, so that a browser does not double the findings. */
+function withoutEcho(reloads: Reload[], checklistSessionId: string | undefined): Reload[] {
+  const others = reloads.filter(({ sessionId }) => sessionId !== checklistSessionId);
+  const fates = new Set(others.map(fateOf));
+  return reloads.every((reload) => fates.has(fateOf(reload))) ? others : reloads;
 }
 
 /**
@@ -147,7 +158,7 @@ export class LiveRun {
     await scoreboard.judge('restarted', { failure });
     if (failure) return scoreboard.skip('The host does not start once the plugin is removed.', ['reloaded']);
 
-    const sessions = await reloadSessions(host, sessionIds);
+    const sessions = withoutEcho(await reloadSessions(host, sessionIds), this.#parts.browser?.sessionId);
     const lateFailure = await failureOf(scoreboard.judge('reloaded', { sessions, routes: this.#routes }));
     if (lateFailure) await scoreboard.judge('restarted', { failure: lateFailure });
     if (lateFailure) scoreboard.skip(lateFailure.summary, ['reloaded']);
