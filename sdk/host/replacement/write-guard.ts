@@ -1,15 +1,20 @@
 import type { StoredEvent } from '../../contracts/current-event.ts';
-import type { DraftEvent } from '../../contracts/rules/session-rules.ts';
+import { type DraftEvent, SessionRules } from '../../contracts/rules/session-rules.ts';
 import type { UserMessage } from '../../contracts/schemas/message.ts';
 import { sentence } from './ask-host.ts';
 import { ContextError } from './context-error.ts';
-import type { HostSession } from './host-types.ts';
+import { eventsFrom, type HostSession } from './host-types.ts';
 import type { HostValidators } from './host-validators.ts';
-import { rulesOf } from './rules-of.ts';
+
+const judges = new WeakMap<HostSession, SessionRules>();
 
 /** Refuses events that this host, a later migration or a model API would object to, or that would be a risk. */
 export function guardEvents(host: HostValidators, session: HostSession, drafts: readonly DraftEvent[]): void {
-  const [finding] = rulesOf(session, host.knownEventTypes).preview(drafts);
+  const rules = judges.get(session) ?? new SessionRules(session.header, { knownEventTypes: host.knownEventTypes });
+  judges.set(session, rules);
+  for (const event of eventsFrom(session, rules.seq)) rules.accept(event);
+
+  const [finding] = rules.preview(drafts);
   if (finding?.rule === 'surface/tool-pairing') {
     const reason = `The span separates a tool call from its result. ${finding.message} Replace both or neither.`;
     throw new ContextError('splits-tool-call', reason);
