@@ -146,10 +146,23 @@ const bench: Bench = async () => {
     scanning.push(await host.evaluate(timeScanning, turns.shift() ?? 0));
   }
 
-  const against = { baselineName: 'Scanning the log', baseline: median(scanning.slice(1)), unit: 'ms' } as const;
+  const [oursFirst = Number.NaN, ...oursLater] = ours;
+  const [scanningFirst = Number.NaN, ...scanningLater] = scanning;
+  const against = { baselineName: 'Scanning the log', unit: 'ms' } as const;
   return [
-    { name: 'Replace a round, 100k events', ours: median(ours.slice(1)), target: 0.1, ...against },
-    { name: 'The first one after loading, which indexes the log', ours: ours[0] ?? Number.NaN, ...against },
+    {
+      name: 'Replace a round, 100k events',
+      ours: median(oursLater),
+      baseline: median(scanningLater),
+      target: 0.1,
+      ...against,
+    },
+    {
+      name: 'The first one after loading, which also judges the whole log',
+      ours: oursFirst,
+      baseline: scanningFirst,
+      ...against,
+    },
   ];
 };
 
