@@ -23,6 +23,13 @@ test('a route plugin keeps to its budgets and imports nothing but Node', async (
   expect(imported.filter((name) => !name.startsWith('node:'))).toEqual([]);
 });
 
+test('so does one that also has a config, a log and background work', async () => {
+  const helpers = 'configSchema, createDiagnostics, definePlugin, runInBackground, serveOperations';
+  const { host } = await buildNotes(`export { ${helpers} } from 'dsh-plugin-kit/host'; export * from './api.ts';`);
+  expect(String(host)).toContain('breadcrumbs.jsonl');
+  expect(host.length).toBeLessThan(150_000);
+});
+
 test('a plugin that validates nothing does not pay for TypeBox', async () => {
   const { host } = await buildNotes(
     "export { createDiagnostics, definePlugin, runInBackground } from 'dsh-plugin-kit/host';",
