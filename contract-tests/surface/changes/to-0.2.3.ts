@@ -35,6 +35,15 @@ export const to023: HostChange[] = [
   {
     since: '0.2.2-rc.3',
     effect: 'removed',
+    names: { member: ['ctx.root'] },
+    probes: ['cordis.root'],
+    summary: '`ctx.root` is removed, and reading it inside a plugin throws.',
+    replacement: "Read `ctx[Symbol.for('cordis.root')] ?? ctx.root`.",
+    source: guide('0.2.2-rc.2', 'cordis-root-and-intercept-metadata', 'a7beca9'),
+  },
+  {
+    since: '0.2.2-rc.3',
+    effect: 'removed',
     names: {
       member: ['ctx.connection.requestRejection', 'ctx.connection.authorizeIndex', 'ctx.connection.authenticatedUrl'],
     },
