@@ -1,4 +1,9 @@
-/** Whose fault a {@link KitError} is. The CLI exits 1 for `plugin` and 2 for the others. */
+/**
+ * Whose fault a {@link KitError} is. The CLI exits 1 for `plugin` and 2 for the others.
+ *
+ * @example
+ * const isAuthorsToFix = (blame: Blame) => blame === 'plugin';
+ */
 export type Blame = 'plugin' | 'usage' | 'environment' | 'host';
 
 /**
