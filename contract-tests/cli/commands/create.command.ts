@@ -39,6 +39,7 @@ async function nextCommands({ dir, manager }: Answers, installed: boolean): Prom
   return [
     ...(relative('.', dir) === '' ? [] : [`cd ${shellQuote(dir.startsWith('-') ? `./${dir}` : dir)}`]),
     ...(installed ? [] : [`${manager} install`]),
+    `${manager} run dev`,
     `${manager} test`,
     `${manager} run package`,
   ];
@@ -64,7 +65,7 @@ async function create(folder: string | undefined, options: CreateOptions): Promi
   }
   const next = await nextCommands(answers, options.install);
   if (options.json) printJson({ ok: true, dir, name, template, files, next });
-  else process.stdout.write(`\nNext, test it on a real DSH host and pack it for Desktop:\n  ${next.join('\n  ')}\n`);
+  else process.stdout.write(`\nNext, see it in DSH, test it, and pack it for Desktop:\n  ${next.join('\n  ')}\n`);
 }
 
 export default {
@@ -74,7 +75,7 @@ export default {
       .command('create')
       .description('start a new plugin from a template, and install its dependencies')
       .argument('[dir]', 'folder for the plugin')
-      .option('--template <name>', 'what kind of plugin (default: tool)')
+      .option('--template <name>', 'tool (the default), route, ui or context')
       .option('--name <package>', "package name, which may be scoped (default: the folder's)")
       .addOption(new Option('--package-manager <name>', 'default: the one that runs this').choices(['npm', 'pnpm']))
       .option('--no-install', 'only write the files')

@@ -53,7 +53,7 @@ test.each(listTemplates())('the $name template passes the strict contracts on a 
 test('the vendored kit is built and runs no script, and the output ends with the next commands', () => {
   const cwd = folderWith();
   const { stdout } = create(cwd, 'notes', '--package-manager', 'pnpm');
-  expect(stdout).toMatch(/cd notes\n {2}pnpm install\n {2}pnpm test\n {2}pnpm run package\n$/);
+  expect(stdout).toMatch(/cd notes\n {2}pnpm install\n {2}pnpm run dev\n {2}pnpm test\n {2}pnpm run package\n$/);
   const { files } = readTarball(join(cwd, `notes/vendor/dsh-plugin-kit-${kitVersion()}.tgz`));
   expect([...files.keys()]).toEqual(expect.arrayContaining(['dist/sdk/host/index.js', 'templates/common/_gitignore']));
   expect(JSON.parse(text(files.get('package.json')))).not.toHaveProperty('scripts');

@@ -15,6 +15,7 @@ const STORED_UNDER_OTHER_NAMES: Record<string, string> = {
   '_package.json': 'package.json',
   '_pnpm-workspace.yaml': 'pnpm-workspace.yaml',
   '_tsconfig.json': 'tsconfig.json',
+  '_vitest.config.ts': 'vitest.config.ts',
 };
 
 export interface TemplateInfo {

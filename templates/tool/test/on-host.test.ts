@@ -1,14 +1,21 @@
-import { startHost } from 'dsh-plugin-kit/testing';
-import { expect, test } from 'vitest';
+import { expect, test } from 'dsh-plugin-kit/vitest';
 
-// The first run downloads a host.
-test('the model gets the sorted lines, and the user a diff card', { timeout: 300_000 }, async () => {
-  await using host = await startHost({ plugins: ['.'] });
-  const session = await host.createSession();
-  session.script({ toolCalls: [{ name: 'sort_lines', arguments: { text: 'pear\napple' } }] }, { text: 'Sorted.' });
+const call = { name: 'sort_lines', arguments: { text: 'pear\napple' } };
+
+test('the model gets the sorted lines, and the user a diff card', async ({ session }) => {
+  session.script({ toolCalls: [call] }, { text: 'Sorted.' });
 
   const turn = await session.prompt('Sort my list.');
 
-  expect(session.requests.at(-1)?.messages.at(-1)?.text).toBe('apple\npear');
-  expect(turn.toolResults).toMatchObject([{ meta: { card: 'diff', diffs: [{ newText: 'apple\npear' }] } }]);
+  expect(turn).toShowCard('sort_lines', { card: 'diff', diffs: [{ newText: 'apple\npear' }] });
+  expect(session).toHaveSentToModel([{ role: 'user' }, { role: 'assistant' }, { role: 'tool', text: 'apple\npear' }]);
+});
+
+test('the card opens in the chat', async ({ session, page }) => {
+  session.script({ toolCalls: [call] }, { text: 'Sorted.' });
+  await session.prompt('Sort my list.');
+
+  await page.locator('[data-chat-call-id]').getByRole('button').first().click();
+
+  expect(await page.locator('[data-diff]').innerText()).toContain('apple');
 });
