@@ -19,6 +19,8 @@ export interface LogEntry {
   text: string;
   /** True if plugin code made the call, false if the host did. */
   byPlugin: boolean;
+  /** The plugin's stack frames at that call, innermost first. */
+  site?: string;
 }
 
 export type ResourceKind =

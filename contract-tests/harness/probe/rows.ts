@@ -81,12 +81,13 @@ export async function setEnabled(root: Context, packageName: string, enabled: bo
   if (enabled) {
     // Only rows that were on before: a plugin may ship one that is off.
     const entries = switchedOff.get(packageName) ?? [];
-    switchedOff.delete(packageName);
     await Promise.all(entries.map((entry) => entry.update({ disabled: null })));
+    // Only now: a row that fails to start stays off, and the next enable must try it again.
+    switchedOff.delete(packageName);
   } else {
     const entries = (await insertedRows(packageName)).flatMap((row) => entriesOf(root, row));
     const running = entries.filter((entry) => !entry.disabled);
-    switchedOff.set(packageName, [...(switchedOff.get(packageName) ?? []), ...running]);
+    switchedOff.set(packageName, [...new Set([...(switchedOff.get(packageName) ?? []), ...running])]);
     await Promise.all(running.map((entry) => entry.update({ disabled: true })));
   }
   await root.loader.await();

@@ -30,9 +30,13 @@ export function watchUnhandled(): void {
 
 function forwardLogs(cordis: Cordis, root: Context): void {
   function forward(message: { type: LogEntry['level']; name: string }): void {
-    const byPlugin = calledThrough(pluginCaller(forward), CORDIS_ITSELF);
+    const caller = pluginCaller(forward);
+    const byPlugin = calledThrough(caller, CORDIS_ITSELF);
     const text = cordis.Logger.format({ formatters: { o: describeThrown } }, message);
-    send({ type: 'log', entry: { level: message.type, name: message.name, text, byPlugin } });
+    send({
+      type: 'log',
+      entry: { level: message.type, name: message.name, text, byPlugin, ...(byPlugin && { site: caller.site }) },
+    });
   }
   root.logger.exporter({ levels: { default: WARN_LEVEL }, export: forward });
 }
