@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { PackedPlugin } from '../../sdk/tooling/packed-plugin.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
 import { chooseHosts } from '../checks/host-choice.ts';
+import { requirePatchFile } from '../harness/patch-file.ts';
 import { startHost, type StartedHost } from '../harness/start-host.ts';
 import { UNSCRIPTED_TEXT } from '../model/scripted-reply.ts';
 import { MockNetwork } from './network/network.ts';
@@ -53,6 +54,7 @@ async function reset(host: StartedHost, plugins: PackedPlugin[], statesAtBoot: s
 }
 
 export async function bootSharedHost(options: ResolvedOptions): Promise<SharedHost> {
+  requirePatchFile(options);
   using scratch = createScratch('vitest');
   const [first, ...others] = options.plugins;
   const plugin = await packInTurn(first, scratch.path);

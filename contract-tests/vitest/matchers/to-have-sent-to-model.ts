@@ -1,12 +1,8 @@
 import type { MatcherState } from 'vitest';
+import { isHostContext } from '../../harness/host-context.ts';
 import type { TestSession } from '../../harness/test-session.ts';
 import type { RequestMessage } from '../../model/model-request.ts';
 import { matchSubset, type Subset, type Verdict } from './matcher.ts';
-
-/** The host adds the date, the folder and the like as a user message, wherever they have changed. */
-function isHostContext({ role, text }: RequestMessage): boolean {
-  return role === 'user' && text.startsWith('Current runtime context');
-}
 
 export function toHaveSentToModel(
   this: MatcherState,
