@@ -62,4 +62,7 @@ jobs:
       #if vitest
       - name: Run the plugin's own tests
         run: __EXEC__ vitest run --passWithNoTests --shard=${{ matrix.shard }}
+        env:
+          # A browser test that cannot run fails, and is not skipped.
+          DSH_KIT_REQUIRE_BROWSER: 1
       #end

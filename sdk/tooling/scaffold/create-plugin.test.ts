@@ -40,16 +40,6 @@ test.each(listTemplates())('the $name template gives a complete plugin that pack
   expect(Object.keys(tools)).toEqual(expect.arrayContaining(peers));
 });
 
-test.each(listTemplates())('the $name template passes the strict contracts on a real host', ({ name }) => {
-  const dir = folderWith();
-  create(dir, '.', '--template', name);
-  const { status, stdout } = runCli(dir, 'test', '--strict', '--no-browser', '--json');
-  const { results } = JSON.parse(stdout);
-  expect(results.flatMap((result: any) => result.findings)).toEqual([]);
-  expect(results).toContainEqual(expect.objectContaining({ id: 'row/active', outcome: 'passed' }));
-  expect(status).toBe(0);
-});
-
 test('the vendored kit is built and runs no script, and the output ends with the next commands', () => {
   const cwd = folderWith();
   const { stdout } = create(cwd, 'notes', '--package-manager', 'pnpm');

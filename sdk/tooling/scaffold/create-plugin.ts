@@ -41,7 +41,9 @@ export async function createPlugin({ dir, name, template, manager, hostRange, ho
   const problem = packageNameProblem(name);
   if (problem) throw new KitError('usage', `${JSON.stringify(name)} cannot be a package name.`, problem);
   const kitTarball = `vendor/dsh-plugin-kit-${kitVersion()}.tgz`;
-  const tokens = { NAME: name, ID: slug(name), MANAGER: manager, HOST_RANGE: hostRange, KIT_TARBALL: kitTarball };
+  // Templates also use it as a CSS class.
+  const id = slug(name).replaceAll('.', '-');
+  const tokens = { NAME: name, ID: id, MANAGER: manager, HOST_RANGE: hostRange, KIT_TARBALL: kitTarball };
   const contractTest = 'dsh-kit test --strict';
 
   const files = new Map<string, string | Uint8Array>();
