@@ -38,6 +38,7 @@ test('with no config, a test fails for what it left over, and the next one is no
   const dir = project(
     {
       all: `const offline = testWith({ handlers: [http.get('https://throws.invalid/', () => { throw new Error('oops'); })] });
+      offline('impatient', { timeout: 1 }, ({ host }) => {});
       offline('unused', ({ session }) => session.script({ text: 'Never said' }));
       offline('unanswered', ({ session }) => call(session, 'call', { url: 'https://nobody.invalid/x' }));
       offline('throwing handler', ({ session }) => call(session, 'call', { url: 'https://throws.invalid/' }));
@@ -50,6 +51,7 @@ test('with no config, a test fails for what it left over, and the next one is no
   );
   const { results, output } = await runVitest(dir);
   expect(results).toEqual({
+    impatient: expect.stringMatching(/timed out|STACK_TRACE_ERROR/),
     unused: expect.stringContaining('{"text":"Never said"}'),
     unanswered: expect.stringContaining('No handler answers GET https://nobody.invalid/x'),
     'throwing handler': expect.stringContaining('threw: oops'),
@@ -59,6 +61,18 @@ test('with no config, a test fails for what it left over, and the next one is no
     after: 'passed',
   });
   expect(output).toMatch(/\| \[warn\] .*the cause/);
+});
+
+test('a worker that is interrupted leaves no home behind', async () => {
+  const dir = project({
+    all: `test('interrupted', ({ host }) => {
+      appendFileSync('home.txt', host.dshHome);
+      process.kill(process.pid, 'SIGINT');
+      return new Promise(() => {});
+    });`,
+  });
+  expect((await runVitest(dir)).exitCode).toBe(1);
+  expect(existsSync(readFileSync(join(dir, 'home.txt'), 'utf8'))).toBe(false);
 });
 
 test('DSH_TEST_RUNTIME_ROOT chooses the host', async () => {

@@ -7,7 +7,7 @@ import { MockNetwork } from './network/network.ts';
 import { startRelay } from './network/relay.ts';
 import { resolveOptions, type SuiteOptions } from './suite-options.ts';
 import { TEST_TIMEOUT_MS } from './time-limit.ts';
-import { closeWorkerHost } from './worker-host.ts';
+import { withoutWorkerHost } from './worker-host.ts';
 
 export type ContractOptions = SuiteOptions & Pick<TestOptions, 'strict' | 'browser' | 'scenario'>;
 
@@ -42,9 +42,7 @@ async function runContracts(own: ContractOptions, testFile: string): Promise<{ o
  */
 export function testContracts(options: ContractOptions = {}): void {
   test('keeps the contracts of the host', { timeout: TEST_TIMEOUT_MS }, async ({ task, annotate }) => {
-    // The plugin must not be in two processes at once, where a fixed port would fail it falsely.
-    await closeWorkerHost();
-    const { ok, text } = await runContracts(options, task.file.filepath).catch(rethrowWithFix);
+    const { ok, text } = await withoutWorkerHost(() => runContracts(options, task.file.filepath)).catch(rethrowWithFix);
     assert(ok, `The plugin breaks a contract.\n\n${text}`);
     await annotate(text);
   });

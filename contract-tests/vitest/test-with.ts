@@ -46,7 +46,7 @@ export function testWith(options: SuiteOptions): TestAPI<Fixtures> {
       },
       { scope: 'worker', auto: true },
     ],
-    dshLoan: ({ task }, use) => lendHost(options, task, use),
+    dshLoan: ({ task, signal }, use) => lendHost(options, { task, signal }, use),
     host: ({ dshLoan }, use) => use(dshLoan.host),
     session: async ({ host }, use) => use(await host.createSession()),
     openPage: ({ host, skip }, use) => openPageFixture(host, skip, use),

@@ -1,4 +1,5 @@
 // One host for each worker, lent to one test at a time.
+import { cleanUpOnSignal } from './clean-up-on-signal.ts';
 import { rethrowWithFix } from './explain-error.ts';
 import type { SharedHost } from './shared-host.ts';
 import type { ResolvedOptions } from './suite-options.ts';
@@ -38,10 +39,20 @@ async function lend(options: ResolvedOptions, use: (shared: SharedHost) => Promi
 }
 
 /** Concurrent tests take turns, since each has the model's script and the workspace to itself. */
+function inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+  cleanUpOnSignal();
+  const done = queue.then(work);
+  queue = done.catch(() => undefined);
+  return done;
+}
+
 export function borrowWorkerHost(options: ResolvedOptions, use: (shared: SharedHost) => Promise<void>): Promise<void> {
-  const loan = queue.then(() => lend(options, use));
-  queue = loan.catch(() => undefined);
-  return loan;
+  return inTurn(() => lend(options, use));
+}
+
+/** For work that starts hosts of its own: a plugin on a fixed port would fail in two processes at once. */
+export function withoutWorkerHost<Value>(work: () => Promise<Value>): Promise<Value> {
+  return inTurn(() => closeWorkerHost().then(work));
 }
 
 /** The host of the running test, for a matcher that needs more than it is given. */
