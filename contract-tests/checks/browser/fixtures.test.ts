@@ -48,7 +48,7 @@ const faulty: [string, string[], string][] = [
   ['sdk/client-neighbour', ['error page/no-errors src/client.tsx:42'], 'this page always fails'],
 ];
 const healthy = ['static/healthy-client', 'browser/healthy-restyle', 'sdk/client-showcase'];
-const others = ['browser/healthy-policy', 'browser/healthy-confirm', 'browser/endless-loop'];
+const others = ['browser/healthy-policy', 'browser/healthy-confirm', 'browser/freezes-page'];
 const folders = [...faulty.map(([folder]) => folder), ...healthy, ...others];
 
 test('every browser fixture is accounted for', () => {
@@ -90,7 +90,7 @@ describe.skipIf(skipWithoutBrowser())('in the real page', () => {
   });
 
   test('a page that hangs is a finding, and the run goes on', async () => {
-    const results = await host.judge('browser/endless-loop', { timeoutMs: 15_000 });
+    const results = await host.judge('browser/freezes-page', { timeoutMs: 15_000 });
     expect(located(results)).toEqual(['error page/no-errors']);
     expect(results.flatMap(({ findings }) => findings)[0]?.message).toContain('still showing Settings > Spin');
   });

@@ -1,6 +1,7 @@
 import type { Browser } from 'playwright-core';
 import { errorMessage } from '../../../sdk/contracts/error-message.ts';
 import { KitError } from '../../../sdk/contracts/kit-error.ts';
+import { registerCleanup } from '../../../sdk/tooling/cleanup.ts';
 import { findBrowser, HOW_TO_GET_A_BROWSER } from '../../harness/browser/find-browser.ts';
 import { launchBrowser } from '../../harness/browser/launch-browser.ts';
 import type { HostRuntime } from '../../hosts/host-runtime.ts';
@@ -10,6 +11,7 @@ import type { Baseline } from './baseline.ts';
 export class SharedBrowser implements AsyncDisposable {
   readonly #baselines = new Map<string, Promise<Baseline>>();
   #browser: Promise<Browser> | undefined;
+  readonly #close = registerCleanup(() => this.#closeBrowser());
 
   launch(): Promise<Browser> {
     return (this.#browser ??= launchBrowser());
@@ -26,7 +28,11 @@ export class SharedBrowser implements AsyncDisposable {
     return ensureBaseline(await this.launch(), runtime);
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#close();
+  }
+
+  async #closeBrowser(): Promise<void> {
     // A failure to start has been thrown to whoever asked for it.
     const browser = await this.#browser?.catch(() => undefined);
     await browser?.close();

@@ -50,6 +50,11 @@ export function watchScreen(): void {
     return send(...args).finally(() => requests.delete(request));
   };
 
+  // With no GPU, the blur behind a dialog costs more on each frame than all the rest of the page.
+  const noBlur = new CSSStyleSheet();
+  noBlur.replaceSync('* { backdrop-filter: none !important }');
+  document.adoptedStyleSheets = [noBlur];
+
   const nextFrame = (): Promise<unknown> => new Promise((resolve) => requestAnimationFrame(resolve));
   const all = (selector: string): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(selector)];
 
