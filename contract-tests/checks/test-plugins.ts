@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
-import { KitError } from '../../sdk/contracts/kit-error.ts';
 import type { PackedPlugin } from '../../sdk/tooling/packed-plugin.ts';
 import { resolvePlugin } from '../../sdk/tooling/resolve-plugin.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
 import type { HostSettings } from '../harness/host-setup.ts';
+import { requirePatchFile } from '../harness/patch-file.ts';
 import type { OnHostProgress } from '../hosts/host-progress.ts';
 import type { HostRuntime } from '../hosts/host-runtime.ts';
 import { resolveHost } from '../hosts/resolve-host.ts';
@@ -91,13 +90,7 @@ async function testPlugin(plugin: PackedPlugin, parts: TestParts): Promise<Repor
  * expect(report.ok).toBe(true);
  */
 export async function testPlugins(specs: string[], options: TestOptions = {}): Promise<Report> {
-  if (typeof options.patch === 'string' && !existsSync(options.patch)) {
-    throw new KitError(
-      'usage',
-      `The patch file ${options.patch} does not exist.`,
-      'Name a YAML list of loader patches.',
-    );
-  }
+  requirePatchFile(options);
   const noBrowser = reasonForNoBrowser(options.browser ?? true);
   await using browser = new SharedBrowser();
   using scratch = createScratch('test');

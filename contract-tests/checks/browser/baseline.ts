@@ -28,10 +28,12 @@ export interface Baseline {
   offer: ModelOffer | undefined;
 }
 
-function failureOf({ startFailure, interruption, turns }: Visit): string | undefined {
+function failureOf(visit: Visit): string | undefined {
+  const { startFailure, interruption, turns } = visit;
   const unfinished = turns.find(({ outcome }) => outcome !== 'completed');
   if (unfinished) return `A turn ended as "${unfinished.outcome}". ${unfinished.error?.message ?? ''}`;
-  return startFailure === undefined ? interruption : `The page does not start. ${startFailure}`;
+  if (startFailure !== undefined) return `It does not start. ${startFailure}`;
+  return interruption ?? (shownIn(visit).length === 0 ? 'The kit finds no conversation on it.' : undefined);
 }
 
 async function visitBareHost(browser: Browser, runtime: HostRuntime): Promise<Visit> {
@@ -47,6 +49,7 @@ async function visitBareHost(browser: Browser, runtime: HostRuntime): Promise<Vi
     if (failure !== undefined) throw new Error(failure);
     return visit;
   } catch (cause) {
+    if (cause instanceof KitError && cause.blame === 'environment') throw cause;
     const message = `The web page of DSH ${runtime.version} fails with no plugin installed. ${errorMessage(cause)}`;
     throw new KitError('host', message, 'Choose another host with --host, or run with --no-browser.', { cause });
   } finally {

@@ -42,6 +42,7 @@ const faulty: [string, string[], string][] = [
     'ctx.root',
   ],
   ['browser/blanks-page', ['error page/starts'], 'missing #root'],
+  ['browser/drops-page', ['error page/starts'], 'ERR_'],
   ['browser/blank-tool-view', ['error checklist/diff-card'], 'Ada'],
   ['browser/hides-rows', allChecklistItems.map(({ id }) => `error ${id}`), '(hidden)'],
   ['sdk/client-failed-start', ['error client/starts src/client.ts:7'], 'apply gave up'],

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { errorMessage } from '../../../sdk/contracts/error-message.ts';
+import { KitError } from '../../../sdk/contracts/kit-error.ts';
 import { APP, BOOT_FAILURE, BOOT_SCREEN, onPageError, selection } from '../../harness/browser/open-page.ts';
 import { watchClient } from './in-page/watch-client.ts';
 import { watchResources } from './in-page/watch-resources.ts';
@@ -11,9 +12,10 @@ import type { PageError } from './visit.ts';
 /** Tall enough for the whole conversation with its cards open. */
 const VIEWPORT = { width: 1180, height: 1340 };
 const JPEG_QUALITY = 70;
-const PAGE_GONE = /Execution context was destroyed|crashed/;
+/** Playwright starts an error with the call that failed. */
+const PAGE_CALL = /^(?:page|browserContext|cdpSession)\.\w+: (.*)/;
 
-/** The page hangs, has crashed or has navigated away. */
+/** The page hangs, has crashed, has navigated away or cannot be driven. */
 export class PageLost extends Error {}
 
 /** Runs in the page, and gives what it shows once its boot has ended: nothing if that is the app. */
@@ -56,8 +58,15 @@ export class WatchedPage {
     try {
       return await Promise.race([work(), overdue]);
     } catch (thrown) {
-      if (!PAGE_GONE.test(errorMessage(thrown))) throw thrown;
-      throw new PageLost(`The page crashed or navigated away while ${doing}.`);
+      if (!this.page.context().browser()?.isConnected()) {
+        throw new KitError(
+          'environment',
+          `The browser ended while the page was ${doing}.`,
+          'Check the free memory, and run again.',
+        );
+      }
+      const cause = PAGE_CALL.exec(errorMessage(thrown))?.[1];
+      throw cause === undefined ? thrown : new PageLost(`The page failed while ${doing}: ${cause}`);
     } finally {
       timer.abort();
     }

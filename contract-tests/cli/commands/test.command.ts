@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { examples, type CommandDefinition } from '../command.ts';
+import { addVariable } from '../env-option.ts';
 import { wasInterrupted } from '../interrupt.ts';
 import { finishWith, withReportOptions, type ReportOptions } from '../report-options.ts';
 import { printHostProgress } from './hosts.command.ts';
@@ -11,12 +12,6 @@ interface Options extends ReportOptions {
   patch?: string;
   env?: Record<string, string>;
   timeout?: number;
-}
-
-function addVariable(assignment: string, previous: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as NAME=value.');
-  return { ...previous, [name]: value };
 }
 
 function parseTimeout(text: string): number {
