@@ -45,7 +45,7 @@ export interface HostChat {
 /** The props that every session slot receives. */
 export interface HostSessionProps {
   sessionId: string;
-  useSession: Select<{ running: boolean; chat?: HostChat }>;
+  useSession: Select<{ running: boolean; queue?: readonly unknown[]; chat?: HostChat }>;
   useChat?: Select<HostChat>;
 }
 

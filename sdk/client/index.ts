@@ -1,7 +1,7 @@
 export { addToSlot, type SlotOptions } from './add-to-slot.tsx';
 export type { ChatMessage, ChatRow } from './chat/chat-row.ts';
 export { hideRows } from './chat/hide-rows.tsx';
-export { addMessageAction, type MessageActionOptions } from './chat/message-actions.ts';
+export { addMessageAction, type MessageActionOptions } from './chat/message-actions.tsx';
 export { type MessageOverlay, overlayMessages } from './chat/overlay-messages.tsx';
 export { type ChatReplacement, watchReplacements } from './chat/replacements.ts';
 export { addTurnFooter, type TurnFooterProps } from './chat/turn-footer.tsx';

@@ -43,10 +43,16 @@ export function addTurnFooter(ctx: ClientContext, Footer: ComponentType<TurnFoot
     wrap: (Beneath) => (props) => (
       <>
         <Beneath {...props} />
-        <PluginScope ctx={ctx} label="addTurnFooter" host={props}>
-          {props.groupPart !== 'reasoning' && <FooterIfLast host={props} />}
-        </PluginScope>
+        {mayEndTurn(props) && (
+          <PluginScope ctx={ctx} label="addTurnFooter" host={props}>
+            <FooterIfLast host={props} />
+          </PluginScope>
+        )}
       </>
     ),
   });
+}
+
+function mayEndTurn({ node, groupPart }: RowProps): boolean {
+  return node.kind === TAIL_KIND || (node.location.turn?.end === undefined && groupPart !== 'reasoning');
 }

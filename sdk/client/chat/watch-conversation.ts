@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import type { ClientContext } from '../client-context.ts';
 import { chatHookOf } from '../host-seam.ts';
 import type { HostChat } from '../host-shapes.ts';
-import { useSessionHooks, useSessionRunning } from '../plugin-scope.tsx';
+import { useSessionHooks } from '../plugin-scope.tsx';
 import { createSharedState, type SharedState } from '../shared-state.ts';
 import { USER_KINDS } from './chat-row.ts';
 import { watchReplacements } from './replacements.ts';
@@ -18,8 +18,9 @@ interface Watch<Value> {
 
 /**
  * Keeps something that the host half knows about each open conversation up to date. `load` runs when a conversation is
- * shown, and again when a prompt or a replacement arrives or a turn starts or ends, however many rows ask. Returns a
- * hook that selects from the last answer, which is `undefined` before the first. A rejection leaves it as it was.
+ * shown, and again when a prompt or a replacement arrives, a turn starts or ends, or an idle session's queue grows or
+ * shrinks, however many rows ask. Returns a hook that selects from the last answer, which is `undefined` before the
+ * first. A rejection leaves it as it was.
  *
  * @example
  * const usePins = watchConversation(ctx, (sessionId, signal) => api.call('pins', { sessionId }, { signal }));
@@ -58,7 +59,8 @@ export function watchConversation<Value>(
     const nodes = useChat((chat) => chat.nodes);
     const watch = watches.get(nodes) ?? { state: createSharedState<Value | undefined>(undefined) };
     watches.set(nodes, watch);
-    const revision = [useChat(lastPromptKey), useLastReplacement(), useSessionRunning()].join();
+    const activity = host.useSession(({ running, queue }) => (running ? 'running' : queue?.length));
+    const revision = [useChat(lastPromptKey), useLastReplacement(), activity].join();
     useEffect(() => reload(watch, host.sessionId, revision), [watch, host.sessionId, revision]);
     return watch.state.use(select);
   };

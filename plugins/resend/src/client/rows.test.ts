@@ -3,6 +3,13 @@ import { Chat } from '../test-support/chat.ts';
 import { writeAsDshResend } from '../test-support/dsh-resend.ts';
 import { button, eventually, Screen } from './test-support/screen.ts';
 
+/** Edits a prompt, and kills the host once the replacement is on disk but before the new prompt is logged. */
+async function crashBeforePrompt(chat: Chat, prompt: string, text: string) {
+  await chat.host.evaluate((ctx) => void ctx.on('agent/pre-step', () => new Promise(() => {}), true));
+  await chat.call('editAndResend', { ...(await chat.find(prompt)), text });
+  await chat.host.restart({ kill: true });
+}
+
 test('holds after a crash and a reload, in a fork and in a child session', async ({ host, openPage }) => {
   const chat = await Chat.start(host, 2);
   await chat.call('editReply', { ...(await chat.find('A1')), text: 'Edited' });
@@ -12,10 +19,7 @@ test('holds after a crash and a reload, in a fork and in a child session', async
   host.model.script({ text: 'Helped' });
   await chat.session.prompt('Q3');
 
-  // A replacement is on disk, and the host dies before the prompt that went with it is logged.
-  await host.evaluate((ctx) => void ctx.on('agent/pre-step', () => new Promise(() => {}), true));
-  await chat.call('editAndResend', { ...(await chat.find('Q3')), text: 'R3' });
-  await host.restart({ kill: true });
+  await crashBeforePrompt(chat, 'Q3', 'R3');
 
   const screen = new Screen(await openPage(chat.session), chat);
   const { page } = screen;
@@ -44,6 +48,17 @@ test('holds after a crash and a reload, in a fork and in a child session', async
   expect(await fork.requestAfter(() => button(fork.prompt('R3'), 'Regenerate').click(), 'C3')).toEqual(request);
   await fork.expectShown(...firstRounds, 'R3', 'C3');
   expect(await chat.shown()).toEqual([...firstRounds, 'R3', 'B3']);
+});
+
+test('forgets an unsent prompt that the user deletes from the queue', async ({ host, openPage }) => {
+  const chat = await Chat.start(host, 2);
+  await crashBeforePrompt(chat, 'Q2', 'R2');
+  await chat.session.open();
+  const page = await openPage(chat.session);
+  await page.getByText('Not sent').waitFor();
+  await page.getByRole('button', { name: 'Remove queued message' }).click();
+  await page.getByText('Not sent').waitFor({ state: 'detached' });
+  expect(await chat.nextRequest()).toEqual(['Q1', 'A1', '…', 'next']);
 });
 
 test("shows dsh-resend's changes, and makes none through its host half", async ({ host, openPage }) => {

@@ -73,7 +73,7 @@ export const strings = defineStrings({
   },
 });
 
-/** By error code. After any of these, the conversation is as it was. */
+/** By error code. Any other failure is told in the host's own words. */
 export const reasons = defineStrings({
   en: {
     'in-progress': 'The model is still replying. Stop it or wait.',
@@ -90,6 +90,7 @@ export const reasons = defineStrings({
     'images-unsupported': 'The selected model takes no images. Pick one that does.',
     'unknown-format': 'This version of DSH is newer than the plugin. Update the plugin.',
     'protocol-mismatch': 'dsh-resend or an older copy of this plugin is loaded. Remove it, then restart DSH.',
+    unreachable: 'DSH did not answer. Check that it is running.',
     'not-served': 'The plugin is not running in DSH. Enable it, then restart DSH.',
   },
   zh: {
@@ -107,6 +108,7 @@ export const reasons = defineStrings({
     'images-unsupported': '当前模型不支持图片，请换一个支持图片的模型。',
     'unknown-format': '当前 DSH 版本比插件新，请更新插件。',
     'protocol-mismatch': 'dsh-resend 或本插件的旧版本仍在运行，请移除后重启 DSH。',
+    unreachable: 'DSH 没有响应，请确认它正在运行。',
     'not-served': '插件未在 DSH 中运行，请启用后重启 DSH。',
   },
 });

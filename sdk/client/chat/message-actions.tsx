@@ -1,5 +1,7 @@
-import type { ComponentType } from 'react';
+import { type ComponentType, type ReactNode, startTransition, useEffect, useState } from 'react';
 import type { ClientContext, Dispose } from '../client-context.ts';
+import { chatHookOf } from '../host-seam.ts';
+import { useSessionHooks } from '../plugin-scope.tsx';
 import { addAssistantAction } from './assistant-actions.tsx';
 import type { ChatMessage } from './chat-row.ts';
 import { addUserAction } from './user-actions.tsx';
@@ -33,5 +35,21 @@ export function addMessageAction(
   Action: ComponentType<{ message: ChatMessage }>,
 ): Dispose {
   const add = on === 'user' ? addUserAction : addAssistantAction;
-  return add(ctx, { id, order }, Action);
+  return add(ctx, { id, order }, ({ message }): ReactNode => useIsDue(message) && <Action message={message} />);
+}
+
+/** As many of the shortest turns as fill a tall window. */
+const TURNS_IN_SIGHT = 6;
+
+/** A chat opens at its end. The actions further up would only delay its first paint, so they follow that. */
+function useIsDue({ turn = Infinity }: ChatMessage): boolean {
+  const useChat = chatHookOf(useSessionHooks());
+  const isInSight = useChat(({ timeline }) => turn > (timeline.turnOrder.at(-1) ?? 0) - TURNS_IN_SIGHT);
+  const [isDue, setDue] = useState(isInSight);
+  useEffect(() => {
+    if (isDue) return undefined;
+    const frame = requestAnimationFrame(() => startTransition(() => setDue(true)));
+    return () => cancelAnimationFrame(frame);
+  }, [isDue]);
+  return isDue;
 }
