@@ -11,6 +11,9 @@ const LONG = Number(process.env.DSH_KIT_BENCH_ROUNDS ?? 1000);
 const SAMPLES = 9;
 /** Lets the page and the host finish what the last turn left them, so that it is not counted against the next. */
 const REST_MS = 500;
+const TWIN = 'Twin';
+
+type Visit = Record<'load' | 'pick', number>;
 
 /** Plays the rounds, and regenerates one in 20, so that there is something to hide. */
 async function extend(host: TestHost, session: TestSession, rounds: number): Promise<void> {
@@ -65,30 +68,49 @@ async function compareClicks(browser: Browser, host: TestHost, session: TestSess
   };
 }
 
-/** From the start of navigation until the last reply's buttons are in the page. */
-async function timeOpening(
-  browser: Browser,
-  host: TestHost,
-  session: TestSession,
-  withPlugin: boolean,
-): Promise<number> {
+/** Resolves at the first frame that has the other chat's last prompt. Runs in the page. */
+async function switchChat(item: HTMLElement, lastPrompt: string): Promise<number> {
+  const start = performance.now();
+  item.click();
+  const isShown = (): boolean => document.querySelector('[data-chat-flow]')?.textContent.includes(lastPrompt) ?? false;
+  while (!isShown()) await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
+/** Loads the app on one long chat, and then picks its twin in the sidebar. */
+async function visit(browser: Browser, host: TestHost, session: TestSession, withPlugin: boolean): Promise<Visit> {
   await (withPlugin ? host.enable(PLUGIN) : host.disable(PLUGIN));
   await using tab = await openPage(browser, host, { sessionId: session.id });
   const shown = await tab.page.waitForFunction(() => document.querySelector('[data-turn-tail]') && performance.now());
   const hasActions = (await tab.page.locator('.dsh-kit-action').count()) > 0;
   if (hasActions !== withPlugin) throw new Error(`The page did not follow the switch of ${PLUGIN}.`);
-  return Number(await shown.jsonValue());
+  await setTimeout(REST_MS);
+  const pick = await tab.page.getByRole('treeitem', { name: TWIN }).last().evaluate(switchChat, TWIN);
+  return { load: Number(await shown.jsonValue()), pick };
 }
 
-async function compareOpening(browser: Browser, host: TestHost, session: TestSession): Promise<Ratio> {
-  const ours: number[] = [];
-  const without: number[] = [];
+async function compareOpening(browser: Browser, host: TestHost, session: TestSession): Promise<Ratio[]> {
+  const { sessionId } = await host.rpc<{ sessionId: string }>('session.fork', { sessionId: session.id });
+  await host.session(sessionId).prompt(TWIN);
+  await host.rpc('session.rename', { sessionId, title: TWIN });
+  const ours: Visit[] = [];
+  const without: Visit[] = [];
   for (let sample = 0; sample < SAMPLES; sample++) {
-    without.push(await timeOpening(browser, host, session, false));
-    ours.push(await timeOpening(browser, host, session, true));
+    without.push(await visit(browser, host, session, false));
+    ours.push(await visit(browser, host, session, true));
   }
-  const name = `Open a ${LONG}-round chat with resend`;
-  return { name, baselineName: 'No plugin', ours: median(ours), baseline: median(without), unit: 'ms', target: 1.1 };
+  const ratio = (name: string, part: keyof Visit): Ratio => ({
+    name,
+    baselineName: 'No plugin',
+    ours: median(ours.map((sample) => sample[part])),
+    baseline: median(without.map((sample) => sample[part])),
+    unit: 'ms',
+    target: 1.1,
+  });
+  return [
+    ratio(`Load the app on a ${LONG}-round chat, with resend`, 'load'),
+    ratio(`Open a ${LONG}-round chat from the sidebar, with resend`, 'pick'),
+  ];
 }
 
 const bench: Bench = async () => {
@@ -101,7 +123,7 @@ const bench: Bench = async () => {
   const long = await host.createSession();
   await extend(host, long, LONG);
   const opening = await compareOpening(browser, host, long);
-  return [atTen, await compareClicks(browser, host, long, LONG), opening];
+  return [atTen, await compareClicks(browser, host, long, LONG), ...opening];
 };
 
 export default bench;
