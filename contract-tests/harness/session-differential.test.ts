@@ -20,7 +20,7 @@ const CASES = Number(process.env.DSH_KIT_DIFFERENTIAL_CASES ?? 300);
 const SEED = Number(process.env.DSH_KIT_DIFFERENTIAL_SEED ?? 1);
 
 /** The only rules that may fail a log which the host loads, shows, meters and resumes. docs/sessions.md says why. */
-const STRICTER_RULES = new Set(['surface/tool-pairing', 'stream/usage', 'stream/chunk']);
+const STRICTER_RULES = new Set(['surface/tool-pairing', 'surface/empty-message', 'stream/usage', 'stream/chunk']);
 
 interface HostVerdict {
   refusal?: string;

@@ -23,6 +23,7 @@ export const EVENT_RULES = {
   'surface/system-head': 'Start the span after the system message, and change the prompt through the host service.',
   'surface/before-first-step': 'Queue the message with agent.inject, so that the host writes it inside a step.',
   'surface/tool-pairing': 'Keep a tool call and all its results together, and write only while the agent is idle.',
+  'surface/empty-message': 'Give every user message some text. A carrier that only removes a span needs a short note.',
   'audit/span': 'List exactly the current surface nodes from shadowedRange.start to shadowedRange.end.',
   'audit/price': "Set shadowedTokenCount to the sum of the host meter's prices for the shadowed nodes.",
   'audit/carrier': USE_THE_SDK,

@@ -100,6 +100,22 @@ function checkCarrierRole(log: LogState, facts: NodeFacts, shadowed: readonly Su
   }
 }
 
+function isBlank(block: unknown): boolean {
+  const { type, text } = fieldsOf(block);
+  return type === 'text' && typeof text === 'string' && !/\S/.test(text);
+}
+
+/** The host sends it as "", which a model API refuses. A later replacement can shadow it, so the finding is held. */
+function checkNotEmpty(log: LogState, event: LoggedEvent, shadowed: readonly SurfaceNode[]): void {
+  if (log.standing.size > 0) for (const { seq } of shadowed) log.hold(`empty ${seq}`, undefined);
+  if (event.type !== 'user/message') return;
+  const { content } = fieldsOf(messageOf(event));
+  if (!Array.isArray(content) || !content.every(isBlank)) return;
+  // The newest hosts' DeepSeek adapter skips it, which leaves the risk that another adapter does not.
+  const refusedBy = log.format < SINCE.toolRole ? 'model' : undefined;
+  log.hold(`empty ${event.seq}`, log.finding('surface/empty-message', 'The user message is empty.', refusedBy));
+}
+
 /** The nodes that a replacement shadows. None, after a report, if it cannot be applied. */
 function judgeReplacement(
   log: LogState,
@@ -131,5 +147,6 @@ export const foldSurface: Check = (log, data, event) => {
   if (isAppend) addToProjection(log, facts.tokens);
   const shadowed = isAppend ? NO_NODES : judgeReplacement(log, facts, cited);
   checkSystemHead(log, event, shadowed);
+  checkNotEmpty(log, event, shadowed);
   checkPairing(log, log.surface.insert(facts, shadowed), shadowed);
 };

@@ -153,6 +153,18 @@ export const FAULTS: [fault: string, rule: EventRule, verdicts: Verdict[], damag
   ],
   ['a message between call and result', 'surface/tool-pairing', always('model'), (log) => inject(log.ask().call(), {})],
   ['a replaced call that is running', 'surface/tool-pairing', always('model'), (log) => replaceLast(log.ask().call())],
+  [
+    'a message with no content',
+    'surface/empty-message',
+    ['model', 'model', 'model', 'model', 'risk'],
+    (log) => inject(log, { content: [] }),
+  ],
+  [
+    'a message of white space',
+    'surface/empty-message',
+    ['model', 'model', 'model', 'model', 'risk'],
+    (log) => inject(log, { content: [{ type: 'text', text: ' \n' }] }),
+  ],
   ['an audit that skips a node', 'audit/span', RELATIONSHIP, (log) => replaceLast(log).audit.data.shadowedSeqs.pop()],
   ['an audit without a range', 'audit/span', always('host'), (log) => log.add('compaction/prune', {})],
   [
