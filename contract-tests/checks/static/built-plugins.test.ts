@@ -63,6 +63,13 @@ describe.for([
   });
 });
 
+test('a static inject is read through a field helper that the minifier has inlined', async () => {
+  const source = `var t=class{constructor(e){e.tools.get("x");e.llm.listProviders()}};
+    {let n="inject",r=["tools"];(n=function(e){return typeof e=="symbol"?e:e+""}(n))in t
+    ?Object.defineProperty(t,n,{value:r,enumerable:!0}):t[n]=r}export{t as default};`;
+  expect(await located(pluginWith({ 'index.js': source }))).toEqual(['error inject/declared-before-use index.js:1']);
+});
+
 test('a CommonJS library bundled into an ES module has no require', async () => {
   const source = "import { lock } from 'proper-lockfile'; export const apply = () => lock;";
   const options: Options = { format: 'esm', minify: true, noExternal: [/./] };

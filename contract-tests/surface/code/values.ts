@@ -186,11 +186,20 @@ function getterValue(getter: Value): Value {
   return node ? { ...getter, node } : getter;
 }
 
+/** A key's text. In a field helper that a minifier has inlined, it is converted first: `(key = convert(key)) in target`. */
+function definedKey(key: Node | undefined): string | undefined {
+  const binding = key?.type === 'Identifier' ? bindingOf(key) : undefined;
+  const conversion = binding && only(assignmentsTo(binding));
+  const test = conversion?.parent?.parent;
+  const isConverted = binding && isCall(conversion) && test?.type === 'BinaryExpression' && test.operator === 'in';
+  return textOf(isConverted ? initialValue(binding.declaration, undefined) : key && { node: key });
+}
+
 /** Adds what a call such as `Object.assign(target, …)` or `__publicField(target, 'name', …)` gives its target. */
 function addDefinedMembers(shape: Shape, target: Node, call: Call): void {
   const table = getterTable(target);
   const [, key, definition] = call.arguments;
-  const name = literalText(key);
+  const name = definedKey(key);
   if (table) {
     for (const [member, getter] of shapeOf({ node: table }).members) shape.members.set(member, getterValue(getter));
   } else if (calleeName(call) === 'assign') {
@@ -209,7 +218,7 @@ function addLaterMembers(shape: Shape, mentions: readonly Node[]): void {
   for (const mention of mentions) {
     const member = memberOn(mention);
     const node = member && assignedTo(member);
-    const name = memberName(member);
+    const name = memberName(member) ?? (node && definedKey(member.property));
     const call = mention.parent;
     if (node && name !== undefined) shape.members.set(name, { node });
     else if (node) shape.open = true;
