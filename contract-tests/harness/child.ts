@@ -65,7 +65,9 @@ export class Child {
 
   kill(): void {
     if (!this.isRunning || this.process.pid === undefined) return;
-    for (const pid of [this.process.pid, ...this.strays]) killTree(pid);
+    // Windows has no group to end, and may at once give the id of a process that has exited to another.
+    const isGone = isWindows && (this.process.exitCode ?? this.process.signalCode) !== null;
+    for (const pid of isGone ? this.strays : [this.process.pid, ...this.strays]) killTree(pid);
     this.strays.clear();
   }
 

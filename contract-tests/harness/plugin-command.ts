@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import { KitError } from '../../sdk/contracts/kit-error.ts';
 import { Child } from './child.ts';
-import type { HostSetup } from './host-setup.ts';
+import { profileDir, type HostSetup } from './host-setup.ts';
 
+const isWindows = process.platform === 'win32';
 const INSTALL_TIMEOUT_MS = 600_000;
 /** How to reach the user's registry. Nothing here changes which build scripts may run. */
 const NETWORK_VARIABLE =
@@ -24,13 +25,25 @@ function networkEnvironment(): Record<string, string> {
   };
 }
 
+/**
+ * On Windows, 0.1.0 hosts hand pnpm its arguments through cmd.exe with no quotes, so a space in the user's name splits a
+ * tarball's path. Newer hosts use no shell, so quotes are no cure. The way from the profile, where pnpm runs, has only
+ * names that the kit chose. It must not start with "..", or DSH makes it absolute again.
+ */
+export function shellProofSpec(target: string, profile: string): string {
+  if (!isAbsolute(target) || !/[\s&^%!(),;=]/.test(target)) return target;
+  return `file:node_modules/../${relative(profile, target).replaceAll('\\', '/')}`;
+}
+
 /** Runs the real `dsh plugin` on the web profile, with the pnpm defaults that a user has. */
 export async function runPluginCommand(
-  { runtime, home, env }: HostSetup,
+  setup: HostSetup,
   verb: 'add' | 'remove' | 'install',
   targets: string[],
 ): Promise<CommandResult> {
-  const child = new Child([runtime.cli, 'plugin', '--profile', 'web', verb, ...targets], {
+  const { runtime, home, env } = setup;
+  const specs = targets.map((target) => (isWindows ? shellProofSpec(target, profileDir(setup, 'web')) : target));
+  const child = new Child([runtime.cli, 'plugin', '--profile', 'web', verb, ...specs], {
     name: `dsh plugin ${verb}`,
     cwd: home.workspace,
     env: { ...networkEnvironment(), ...env },
