@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { LogEntry, SessionWrite } from './probe/protocol.ts';
+import type { ListenerError, LogEntry, SessionWrite } from './probe/protocol.ts';
 
 // A plugin that logs in a loop must not exhaust the memory of the kit.
 const MAX_LOG_ENTRIES = 100_000;
@@ -12,6 +12,8 @@ export class HostJournal extends EventEmitter<{ log: [LogEntry]; output: [string
   readonly unhandled: string[] = [];
   /** Faults that the SDK kept from reaching the host. */
   readonly contained: string[] = [];
+  /** What plugins' Cordis listeners threw, by message. */
+  readonly listenerErrors = new Map<string, ListenerError>();
   readonly writes: SessionWrite[] = [];
   #transcript = '';
 

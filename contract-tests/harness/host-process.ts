@@ -133,6 +133,8 @@ export class HostProcess {
         return;
       case 'contained':
         return void this.#journal.contained.push(message.text);
+      case 'listener threw':
+        return void this.#journal.listenerErrors.set(message.thrown.message, message.thrown);
       case 'write':
         return void this.#journal.writes.push(message.write);
       case 'child':

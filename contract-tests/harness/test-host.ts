@@ -5,7 +5,7 @@ import { HostJournal } from './host-journal.ts';
 import { HostProcess, type ProbeResult } from './host-process.ts';
 import type { HostSetup } from './host-setup.ts';
 import { changePlugins } from './plugin-command.ts';
-import type { LogEntry, ProbeMethods, Resource, Route, RowReport } from './probe/protocol.ts';
+import type { LogEntry, ProbeMethods, Resource, Route, RowReport, SettleOptions } from './probe/protocol.ts';
 import { bootWebHost, overNetwork, type RunningHost } from './running-host.ts';
 import { TestSession } from './test-session.ts';
 
@@ -143,10 +143,10 @@ export class TestHost {
   }
 
   /** Waits until plugins' short timers, file work and requests have ended, and every session is on disk. */
-  settle(): Promise<void> {
+  settle(options: SettleOptions = {}): Promise<void> {
     const { process } = this.#running;
     // The drain has a limit of its own, which a short timeout must not cut.
-    return process.during('finishing background work', process.call('settle'), this.#setup.timeoutMs + 10_000);
+    return process.during('finishing background work', process.call('settle', options), this.#setup.timeoutMs + 15_000);
   }
 
   /** Turns off every row of a package, and waits for the unload. */

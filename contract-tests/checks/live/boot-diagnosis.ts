@@ -1,4 +1,5 @@
 import type { HostFailure } from '../../harness/host-failure.ts';
+import { gistOf } from './evidence.ts';
 
 export interface Diagnosis {
   /** Completes "The host does not start: …". */
@@ -34,14 +35,15 @@ const SIGNS: ({ pattern: RegExp } & Diagnosis)[] = [
     fix: 'Import a subpath that this host exports. "dsh-kit compat" shows what changed between versions.',
   },
   {
+    // Node calls a missing main file a package, too.
+    pattern: /Cannot find (?:module '(?:[^']*[\\/]node_modules[\\/])?|package '[^']*[\\/]node_modules[\\/])([^']+)'/,
+    cause: '"$1" is imported but not installed',
+    fix: 'Build before packing, and add the file to "files" in package.json.',
+  },
+  {
     pattern: /Cannot find package '([^']+)'/,
     cause: 'the package "$1" cannot be found',
     fix: 'Check the row\'s name. Bundle or declare what the plugin imports; host packages are under "@deepseek-ai/".',
-  },
-  {
-    pattern: /Cannot find module '(?:[^']*[\\/]node_modules[\\/])?([^']+)'/,
-    cause: '"$1" is imported but not installed',
-    fix: 'Build before packing, and add the file to "files" in package.json.',
   },
   {
     pattern: /client bundles? not found/,
@@ -80,6 +82,11 @@ const HANG: Diagnosis = {
   fix: 'Let apply and top-level awaits return at once, and do slow work in the background.',
 };
 
+const EXIT: Diagnosis = {
+  cause: 'the process ends with no error',
+  fix: 'Never call process.exit, and let apply and top-level awaits finish.',
+};
+
 const UNKNOWN: Diagnosis = {
   cause: 'the plugin throws',
   fix: 'Fix the error shown. A plugin that cannot work should log why and return, not throw.',
@@ -96,5 +103,6 @@ export function diagnoseLoad(output: string): Diagnosis {
 }
 
 export function diagnoseBoot(failure: HostFailure): Diagnosis {
-  return failure.kind === 'timeout' ? HANG : diagnoseLoad(failure.output);
+  if (failure.kind === 'timeout') return HANG;
+  return gistOf(failure.output) === '' ? EXIT : diagnoseLoad(failure.output);
 }

@@ -13,6 +13,9 @@ export const FOREIGN_HEADERS = {
   Host: { host: FOREIGN_NAME, origin: `http://${FOREIGN_NAME}` },
 };
 
+/** Browsers add this to a request from another site, but not to a WebSocket handshake. */
+export const CROSS_SITE = { 'sec-fetch-site': 'cross-site' };
+
 const UPGRADE_HEADERS = {
   connection: 'Upgrade',
   upgrade: 'websocket',
@@ -20,14 +23,17 @@ const UPGRADE_HEADERS = {
   'sec-websocket-key': Buffer.alloc(16).toString('base64'),
 };
 
+export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
 export type Answer = number | 'dropped' | 'silent';
 
 /** Sends one request with headers that `fetch` does not let a caller set, and gives its status. */
 export function askRoute(
   host: TestHost,
   route: Route,
-  method: 'GET' | 'POST',
+  method: Method,
   headers: Record<string, string>,
+  limitMs = ANSWER_LIMIT_MS,
 ): Promise<Answer> {
   const kindHeaders = route.kind === 'upgrade' ? UPGRADE_HEADERS : { 'content-type': 'application/json' };
   return new Promise((resolve) => {
@@ -36,7 +42,7 @@ export function askRoute(
       method,
       headers: { ...host.loginHeaders, ...kindHeaders, ...headers },
       agent: false,
-      timeout: ANSWER_LIMIT_MS,
+      timeout: limitMs,
     });
     const finish = (answer: Answer): void => {
       resolve(answer);
@@ -49,6 +55,6 @@ export function askRoute(
     });
     outgoing.on('timeout', () => finish('silent'));
     outgoing.on('error', () => finish('dropped'));
-    outgoing.end(method === 'POST' ? '{}' : undefined);
+    outgoing.end(method === 'POST' || method === 'PUT' ? '{}' : undefined);
   });
 }

@@ -13,7 +13,7 @@ const FAULTY = {
   'host-api/missing-name': [/imports "createUserNote"/, 'error host/starts:1'],
   'host-api/missing-subpath': [/subpath "\.\/notes"/, 'error host/starts'],
   'host-api/missing-package': [/"@deepseek-ai\/dsh-util-values" cannot be found/, 'error host/starts'],
-  'host-api/missing-member': [/snapshotEvents is not a function/, 'error turn/completes', 'warning headless/runs'],
+  'host-api/missing-member': [/snapshotEvents is not a function/, 'error turn/completes:3', 'warning headless/runs'],
   'manifest/no-bundle': [/declares no bundle/, 'error install/succeeds'],
   'manifest/hidden-package-json': [/does not list it/, 'error client/listed'],
   'manifest/taken-row-id': [/row id "tools" is taken/, 'error host/starts'],
@@ -39,7 +39,6 @@ const FAULTY = {
     /history unavailable/,
     'error session/follows-rules:15',
     'error session/loads-without-plugin:15',
-    'warning host/swallows-no-errors',
   ],
   'replacement/underpriced-audit': [/at 85 tokens; the host's meter says 90/, 'error session/audits-priced:15'],
   'replacement/split-tool-call': [
@@ -59,7 +58,6 @@ const FAULTY = {
     'error session/follows-rules:16',
     'error session/survives-upgrade:16',
     'error session/meter-replays:16',
-    'warning host/swallows-no-errors',
   ],
   'replacement/numeric-span': [/audit\/span/, 'error session/survives-upgrade:6'],
   'second-copy/dsh-tools': [
@@ -69,6 +67,14 @@ const FAULTY = {
     ...POISONED,
   ],
   'tool/invalid-output': [/result of the tool "text_length"/, 'error tool/returns'],
+  'tool/silent-mistakes': [
+    /\/fixture\/broken does not refuse.*agent\.rename is not.*"read" tool fails.*sendJson is not/s,
+    'error row/active:16',
+    'warning route/refuses-foreign:22',
+    'warning tool/returns',
+    'error turn/completes:18',
+    'warning host/swallows-no-errors:11',
+  ],
   'tarball/chunk-not-packed': [/chunk\.js" is imported but not installed/, 'error host/starts'],
   'tarball/client-not-packed': [/client half is declared but not in the tarball/, 'error host/starts'],
   'tarball/undeclared-import': [/package "cordis" cannot be found/, 'error host/starts'],
@@ -93,6 +99,10 @@ const FAULTY = {
     'error resource/released-on-unload:14',
     'error row/enables-again:13',
   ],
+  'leak/many-ways': [
+    /streaming HTTP.*fs\.promises\.watch.*60002.*skills\.register.*WebSocket.*60001/s,
+    ...[37, 38, 39, 40, 36, 16].map((line) => `error resource/released-on-unload:${line}`),
+  ],
   'leak/hanging-disposer': [/still unloading after 5 s/, 'error unload/ends-in-time'],
   'leak/at-import': [/once, at import/, 'warning resource/released-on-unload:1'],
   'inject/unknown-service': [/nothing provides \(toolz\)/, 'error host/starts'],
@@ -102,7 +112,8 @@ const FAULTY = {
   'inject/nested-throw': [/nested ctx\.inject.*Broken on purpose/s, 'error row/active:3'],
   'later/rejection-after-boot': [/Broken on purpose/, 'error host/no-unhandled-errors:2', 'error host/stays-up:2'],
   'later/rejection-during-turn': [/exited \(1\)/, 'error host/no-unhandled-errors:2', 'error host/stays-up:2'],
-  'later/listener-throws': [/listener threw: Error: Broken on purpose/, 'warning host/swallows-no-errors'],
+  'later/listener-throws': [/listener threw: Error: Broken on purpose/, 'warning host/swallows-no-errors:3'],
+  'later/long-way-round': [/fixture\/late/, 'error session/follows-rules:14', 'error session/loads-without-plugin:14'],
   'later/hanging-apply': [/never finishes loading/, 'error host/starts'],
   'later/breaks-user-patch': [/its home no longer works/, 'error host/starts-after-removal'],
   'route/open': [/foreign Origin or Host/, 'warning route/refuses-foreign:6'],
@@ -141,6 +152,9 @@ describe('a healthy twin passes, static checks and warnings included', () => {
     expect(report.results.flatMap(({ findings }) => findings)).toEqual([]);
     expect(report).toMatchObject({ ok: true, runs: [{ host: '0.1.0-rc.8', hostLog: undefined }] });
     expect(live.find(({ id }) => id === 'session/continues-without-plugin').outcome).toBe('passed');
+    // Its own turns and questions to the model must not take the scripted tool calls.
+    const exercised = fixture === 'idioms/healthy' ? ['tool/returns', 'route/refuses-foreign'] : [];
+    expect(live.filter(({ id, outcome }) => exercised.includes(id) && outcome !== 'passed')).toEqual([]);
   });
 });
 

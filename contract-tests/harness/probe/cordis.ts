@@ -41,10 +41,15 @@ export interface Context {
 
 export interface Cordis {
   Context: { effect: symbol };
+  EventsService: {
+    prototype: { register: (label: string, hooks: unknown, listener: Function, options: unknown) => unknown };
+  };
   Fiber: { prototype: Fiber };
   Logger: { format(exporter: object, message: unknown): string };
   RegistryService: { prototype: { ctx: Context; plugin: (...args: unknown[]) => unknown } };
 }
+
+export const CORDIS_ITSELF = /[\\/]@deepseek-ai[\\/]cordis[\\/]/;
 
 const hostRequire = createRequire(join(settings.packageDir, 'package.json'));
 

@@ -1,6 +1,6 @@
 import { runInThisContext } from 'node:vm';
 import { allFibers, importFromHost, type Context } from './cordis.ts';
-import { drain, setLoading } from './drain.ts';
+import { drain, expectNextRounds, setLoading } from './drain.ts';
 import { expectEndings, liveResources } from './ledger.ts';
 import type { ProbeMethods } from './protocol.ts';
 import { reportRows, setEnabled } from './rows.ts';
@@ -17,6 +17,11 @@ async function flushSessions(root: Context): Promise<void> {
   await Promise.allSettled(sessions?.list().map((session) => sessions.flush(session)) ?? []);
 }
 
+function isInTurn(root: Context): boolean {
+  const agents = root.get('agents') as { list(): { status: string }[] } | undefined;
+  return agents?.list().some(({ status }) => status === 'running') ?? false;
+}
+
 export function probeMethods(root: Context): ProbeMethods {
   return {
     async evaluate(source, argument): Promise<unknown> {
@@ -31,8 +36,10 @@ export function probeMethods(root: Context): ProbeMethods {
     },
     resources: liveResources,
     routes: liveRoutes,
-    async settle(): Promise<void> {
-      await drain();
+    async settle({ turns, loops } = {}): Promise<void> {
+      const isWaitingForTurn = (): boolean => turns === true && isInTurn(root);
+      await drain(isWaitingForTurn);
+      if (loops && expectNextRounds()) await drain(isWaitingForTurn);
       await flushSessions(root);
     },
     loadedPackages(): string[] {

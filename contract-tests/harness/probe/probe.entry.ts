@@ -9,6 +9,7 @@ import { probeMethods } from './methods.ts';
 import type { KitMessage, ProbeMethods } from './protocol.ts';
 import { watchEffects } from './watch-effects.ts';
 import { describeThrown, watchHost, watchUnhandled } from './watch-host.ts';
+import { watchCordisListeners } from './watch-listeners.ts';
 import { runningChildren, watchNode } from './watch-node.ts';
 import { watchTimers } from './watch-timers.ts';
 
@@ -63,6 +64,7 @@ watchUnhandled();
 watchTimers();
 watchNode();
 watchEffects(cordis);
+watchCordisListeners(cordis);
 syncBuiltinESMExports();
 attachToFirstContext(cordis);
 

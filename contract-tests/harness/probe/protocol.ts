@@ -84,6 +84,21 @@ export interface SessionWrite {
   site: string;
 }
 
+/** An error that left a Cordis listener of a plugin. */
+export interface ListenerError {
+  message: string;
+  /** Its stack, then the frames that added the listener. */
+  trace: string;
+}
+
+/** What else to wait for. */
+export interface SettleOptions {
+  /** The end of every running turn, such as one that a plugin started. */
+  turns?: boolean;
+  /** One more round of each short interval and polling loop. */
+  loops?: boolean;
+}
+
 export interface ProbeMethods {
   evaluate(source: string, argument: unknown): Promise<unknown>;
   rows(packageName: string): Promise<RowReport[]>;
@@ -91,7 +106,7 @@ export interface ProbeMethods {
   resources(): Resource[];
   routes(): Route[];
   /** Resolves once plugins' short-lived work has ended and every live session is on disk. */
-  settle(): Promise<void>;
+  settle(options?: SettleOptions): Promise<void>;
   /** The packages behind every loaded row, to preload next time. */
   loadedPackages(): string[];
 }
@@ -104,5 +119,6 @@ export type ProbeMessage =
   | { type: 'result'; id: number; value?: unknown; error?: string }
   | { type: 'log'; entry: LogEntry }
   | { type: 'unhandled' | 'contained'; text: string }
+  | { type: 'listener threw'; thrown: ListenerError }
   | { type: 'write'; write: SessionWrite }
   | { type: 'child'; pid: number; running: boolean };

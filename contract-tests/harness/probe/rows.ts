@@ -38,10 +38,13 @@ async function insertedRows(packageName: string): Promise<PatchRow[]> {
   return withoutGroups(patches.flatMap((patch) => patch.insert ?? []));
 }
 
-function entriesOf(root: Context, row: PatchRow): Entry[] {
-  return [...root.loader.entries()].filter(
-    ({ options }) => options.name === row.name && (row.id === undefined || options.id === row.id),
-  );
+/** The loader makes up an id for a row that has none, so such rows are matched by their order, from the last. */
+function entryOf(root: Context, row: PatchRow, rows: PatchRow[]): Entry | undefined {
+  const named = [...root.loader.entries()].filter(({ options }) => options.name === row.name);
+  if (row.id !== undefined) return named.find(({ options }) => options.id === row.id);
+  const unclaimed = named.filter(({ options }) => !rows.some(({ id }) => id === options.id));
+  const alike = rows.filter(({ id, name }) => id === undefined && name === row.name);
+  return unclaimed.at(alike.indexOf(row) - alike.length);
 }
 
 async function reportFiber(fiber: Fiber): Promise<FiberReport> {
@@ -62,9 +65,8 @@ async function whyUnstarted(entry: Entry): Promise<Pick<RowReport, 'state' | 'er
   }
 }
 
-async function reportRow(root: Context, row: PatchRow): Promise<RowReport> {
+async function reportRow(root: Context, row: PatchRow, entry: Entry | undefined): Promise<RowReport> {
   const { id, name } = row;
-  const [entry] = entriesOf(root, row);
   if (!entry) return { id, name, state: 'absent', missing: [], nested: [] };
   if (!entry.fiber) return { id, name, ...(await whyUnstarted(entry)), missing: [], nested: [] };
   // Compared by uid, because the loader holds a wrapper of the row's fiber.
@@ -73,7 +75,8 @@ async function reportRow(root: Context, row: PatchRow): Promise<RowReport> {
 }
 
 export async function reportRows(root: Context, packageName: string): Promise<RowReport[]> {
-  return Promise.all((await insertedRows(packageName)).map((row) => reportRow(root, row)));
+  const rows = await insertedRows(packageName);
+  return Promise.all(rows.map((row) => reportRow(root, row, entryOf(root, row, rows))));
 }
 
 /** Makes the loader call that the host makes when a user sets `disabled` on these rows. */
@@ -85,7 +88,8 @@ export async function setEnabled(root: Context, packageName: string, enabled: bo
     // Only now: a row that fails to start stays off, and the next enable must try it again.
     switchedOff.delete(packageName);
   } else {
-    const entries = (await insertedRows(packageName)).flatMap((row) => entriesOf(root, row));
+    const rows = await insertedRows(packageName);
+    const entries = rows.flatMap((row) => entryOf(root, row, rows) ?? []);
     const running = entries.filter((entry) => !entry.disabled);
     switchedOff.set(packageName, [...new Set([...(switchedOff.get(packageName) ?? []), ...running])]);
     await Promise.all(running.map((entry) => entry.update({ disabled: true })));

@@ -1,4 +1,5 @@
 import { pluginCaller, type Caller } from './caller.ts';
+import type { Loop } from './drain.ts';
 
 export interface Call<Self, Result> {
   self: Self;
@@ -28,6 +29,24 @@ export function spy<Self = unknown, Result = unknown>(
     return result;
   }
   Reflect.set(owner, name, new Proxy(original, { apply, construct }));
+}
+
+/** Tells whether an endless iterator is being read, and gives the iterator to hand on in its place. */
+export function watchIterable<Value>(iterable: AsyncIterable<Value>): Loop & { iterable: AsyncIterable<Value> } {
+  let running = false;
+  let count = 0;
+  async function* relay(): AsyncIterable<Value> {
+    running = true;
+    try {
+      for await (const value of iterable) {
+        count++;
+        yield value;
+      }
+    } finally {
+      running = false;
+    }
+  }
+  return { iterable: relay(), isAlive: () => running, round: () => count };
 }
 
 /** Tells whether a promise is still pending, and gives the promise to hand on in its place. */

@@ -5,7 +5,8 @@ import type { ResourceKind } from './protocol.ts';
 import { spy } from './spy.ts';
 
 /** What a registration passes through between the plugin and its fiber. */
-const REGISTRIES = /[\\/]@deepseek-ai[\\/](cordis(-plugin-timer)?|dsh-(scope|tools|system-prompt|commands))[\\/]/;
+const REGISTRIES =
+  /[\\/]@deepseek-ai[\\/](cordis(-plugin-timer)?|dsh-(scope|tools|system-prompt|commands|skill|llm))[\\/]/;
 
 function kindOf(label: string): ResourceKind {
   if (label.startsWith('ctx.on(')) return 'listener';

@@ -1,12 +1,11 @@
 import { inspect } from 'node:util';
 import { calledThrough, pluginCaller } from './caller.ts';
 import { send } from './channel.ts';
-import type { Context, Cordis } from './cordis.ts';
+import { CORDIS_ITSELF, type Context, type Cordis } from './cordis.ts';
 import type { LogEntry } from './protocol.ts';
 import { watchRoutes } from './watch-routes.ts';
 
 const WARN_LEVEL = 2;
-const CORDIS_ITSELF = /[\\/]@deepseek-ai[\\/]cordis[\\/]/;
 /** What another host service writes when a plugin calls it is that service's write. */
 const SESSION_API = /[\\/]@deepseek-ai[\\/](cordis|dsh-(session|agent|agent-loop))[\\/]/;
 

@@ -1,7 +1,9 @@
 import { ChildProcess } from 'node:child_process';
 import dgram from 'node:dgram';
+import { subscribe } from 'node:diagnostics_channel';
 import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
+import type { ClientRequest } from 'node:http';
 import net from 'node:net';
 import workerThreads from 'node:worker_threads';
 import { calledThrough, pluginCaller, type Caller } from './caller.ts';
@@ -9,7 +11,7 @@ import { send } from './channel.ts';
 import { expectTask, expectWork } from './drain.ts';
 import { record } from './ledger.ts';
 import type { ResourceKind } from './protocol.ts';
-import { spy, watchPromise } from './spy.ts';
+import { spy, watchIterable, watchPromise } from './spy.ts';
 
 const NODE_ITSELF = /^node:/;
 /** Sockets opened through `http` or `fetch` belong to Node's keep-alive pools, which close them. */
@@ -18,12 +20,19 @@ const RAW_SOCKETS = /^node:(net|_?tls|internal\/tls)/;
 /** The ids of the children that this process has started and that have not ended. */
 export const runningChildren = new Set<number>();
 
-function recordUntil(emitter: EventEmitter, end: string, kind: ResourceKind, label: string, caller: Caller): void {
+function recordUntil(
+  emitter: EventEmitter,
+  end: string,
+  kind: ResourceKind,
+  label: string,
+  caller: Caller,
+): () => boolean {
   let open = true;
   emitter.once(end, () => {
     open = false;
   });
   record({ kind, label, caller, isAlive: () => open });
+  return () => open;
 }
 
 /** Records the listeners that plugins add to an emitter that outlives them. */
@@ -53,11 +62,28 @@ function watchChildren(): void {
     expectTask(caller.site, isAlive);
   });
   spy<EventEmitter>(workerThreads, 'Worker', ({ self, caller }) => {
-    if (calledThrough(caller, NODE_ITSELF)) recordUntil(self, 'exit', 'worker', 'worker thread', caller);
+    if (!calledThrough(caller, NODE_ITSELF)) return;
+    expectTask(caller.site, recordUntil(self, 'exit', 'worker', 'worker thread', caller));
   });
 }
 
+function onHttpRequest(message: unknown): void {
+  const caller = pluginCaller(onHttpRequest);
+  if (!calledThrough(caller, NODE_ITSELF)) return;
+  // Listening for 'response' would stop Node from discarding one that the plugin ignores.
+  const { request } = message as { request: ClientRequest & { res?: { complete: boolean } | null } };
+  const isOpen = (): boolean => !request.destroyed && request.res?.complete !== true;
+  expectTask(caller.site, isOpen);
+  // One that has no answer yet may only be meeting a slow network.
+  record({ kind: 'socket', label: 'streaming HTTP response', caller, isAlive: () => isOpen() && Boolean(request.res) });
+}
+
 function watchNetwork(): void {
+  subscribe('http.client.request.created', onHttpRequest);
+  spy<WebSocket>(globalThis, 'WebSocket', ({ self, caller }) => {
+    if (!calledThrough(caller, NODE_ITSELF)) return;
+    record({ kind: 'socket', label: 'WebSocket', caller, isAlive: () => self.readyState === self.OPEN });
+  });
   spy<net.Server>(net.Server.prototype, 'listen', ({ self, caller }) => {
     if (!calledThrough(caller, NODE_ITSELF)) return;
     record({ kind: 'server', label: 'listening server', caller, isAlive: () => self.listening });
@@ -83,6 +109,12 @@ function watchFiles(): void {
       if (calledThrough(caller, NODE_ITSELF)) recordUntil(result, end, 'watcher', `fs.${method}`, caller);
     });
   }
+  spy<unknown, AsyncIterable<unknown>>(fs.promises, 'watch', ({ result, caller }) => {
+    if (!calledThrough(caller, NODE_ITSELF)) return result;
+    const { iterable, isAlive } = watchIterable(result);
+    record({ kind: 'watcher', label: 'fs.promises.watch', caller, isAlive });
+    return iterable;
+  });
 }
 
 /** Records what plugins open through Node's own modules. */

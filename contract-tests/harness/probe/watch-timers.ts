@@ -1,12 +1,13 @@
 import timers from 'node:timers';
 import timerPromises from 'node:timers/promises';
 import { calledThrough, type Caller } from './caller.ts';
-import { expectWork, SHORT_WORK_MS } from './drain.ts';
+import { expectTask, expectWork, noteLoop, SHORT_WORK_MS, type Loop } from './drain.ts';
 import { record } from './ledger.ts';
-import { spy, watchPromise } from './spy.ts';
+import { spy, watchIterable, watchPromise, type Call } from './spy.ts';
 
-/** Node has no public way to ask whether a timer is still set. */
-type Timer = NodeJS.Timeout & { _destroyed: boolean };
+/** Node has no public way to ask whether a timer is still set, or when it was last set. */
+type Timer = NodeJS.Timeout & { _destroyed: boolean; _idleStart: number };
+type Sleep = Call<unknown, Promise<unknown>>;
 
 const NODE_TIMERS = /^node:timers/;
 /** `ctx.timeout` is released by Cordis, but what it delays is still the plugin's work. */
@@ -16,15 +17,29 @@ function noteTimeout(caller: Caller | undefined, delay: unknown, isAlive: () => 
   const milliseconds = Number(delay) || 0;
   if (milliseconds <= SHORT_WORK_MS && calledThrough(caller, CORDIS_TIMERS)) {
     expectWork(caller.site, isAlive, milliseconds);
+    noteLoop(caller.site, { isAlive, round: () => 0 });
   }
   if (calledThrough(caller, NODE_TIMERS)) {
     record({ kind: 'timer', label: `setTimeout of ${milliseconds} ms`, caller, isAlive, expires });
   }
 }
 
-function noteInterval(caller: Caller | undefined, delay: unknown, isAlive: () => boolean): void {
-  if (!calledThrough(caller, NODE_TIMERS)) return;
-  record({ kind: 'interval', label: `setInterval of ${Number(delay) || 0} ms`, caller, isAlive });
+function noteInterval(caller: Caller | undefined, delay: unknown, loop: Loop): void {
+  const milliseconds = Number(delay) || 0;
+  if (milliseconds <= SHORT_WORK_MS && calledThrough(caller, CORDIS_TIMERS)) {
+    expectTask(caller.site, loop.isAlive);
+    noteLoop(caller.site, loop);
+  }
+  if (calledThrough(caller, NODE_TIMERS)) {
+    record({ kind: 'interval', label: `setInterval of ${milliseconds} ms`, caller, isAlive: loop.isAlive });
+  }
+}
+
+function noteSleep({ args, result, caller }: Sleep, options: unknown): Promise<unknown> {
+  if (!caller) return result;
+  const { promise, isPending } = watchPromise(result);
+  noteTimeout(caller, args[0], isPending, () => (options as { ref?: boolean } | undefined)?.ref === false);
+  return promise;
 }
 
 export function watchTimers(): void {
@@ -34,25 +49,15 @@ export function watchTimers(): void {
       noteTimeout(caller, args[1], isAlive, () => !result.hasRef());
     });
     spy<unknown, Timer>(owner, 'setInterval', ({ args, result, caller }) => {
-      noteInterval(caller, args[1], () => !result._destroyed);
+      noteInterval(caller, args[1], { isAlive: () => !result._destroyed, round: () => result._idleStart });
     });
   }
-  spy<unknown, Promise<unknown>>(timerPromises, 'setTimeout', ({ args, result, caller }) => {
-    if (!caller) return result;
-    const { promise, isPending } = watchPromise(result);
-    noteTimeout(caller, args[0], isPending, () => (args[2] as { ref?: boolean } | undefined)?.ref === false);
-    return promise;
-  });
+  spy(timerPromises, 'setTimeout', (call: Sleep) => noteSleep(call, call.args[2]));
+  spy(timerPromises.scheduler, 'wait', (call: Sleep) => noteSleep(call, call.args[1]));
   spy<unknown, AsyncIterable<unknown>>(timerPromises, 'setInterval', ({ args, result, caller }) => {
     if (!caller) return result;
-    let running = true;
-    noteInterval(caller, args[0], () => running);
-    return (async function* ticks(): AsyncIterable<unknown> {
-      try {
-        yield* result;
-      } finally {
-        running = false;
-      }
-    })();
+    const { iterable, ...loop } = watchIterable(result);
+    noteInterval(caller, args[0], loop);
+    return iterable;
   });
 }

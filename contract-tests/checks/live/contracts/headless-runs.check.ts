@@ -1,7 +1,16 @@
+import type { HostFailure } from '../../../harness/host-failure.ts';
 import { diagnoseBoot } from '../boot-diagnosis.ts';
 import { gistOf } from '../evidence.ts';
 import { defineLiveContract } from '../live-contract.ts';
 import { declaresWebOnly } from '../../web-only.ts';
+
+/** How the headless profile prints the code and message of a turn that failed. */
+const TURN_ERROR = /^dsh: [A-Z_]+: /m;
+
+function causeOf(failure: HostFailure): string {
+  if (failure.kind === 'timeout') return 'its start or its task never ends';
+  return TURN_ERROR.test(failure.output) ? 'its turn ends in an error' : diagnoseBoot(failure).cause;
+}
 
 export default defineLiveContract({
   id: 'headless/runs',
@@ -16,9 +25,9 @@ every headless run. A plugin declares itself web-only with a client half in \`ds
     return [
       {
         severity: 'warning',
-        message: `The headless profile gives no answer: ${diagnoseBoot(failure).cause}.`,
+        message: `The headless profile gives no answer: ${causeOf(failure)}.`,
         impact: 'A user who adds the plugin to that profile can no longer run headless tasks.',
-        fix: 'Use web services inside ctx.inject([name], …), or add "dshKit": {"webOnly": true} to package.json.',
+        fix: 'Fix the error shown. Use web services inside ctx.inject([name], …), or add "dshKit": {"webOnly": true} to package.json.',
         evidence: gistOf(failure.output),
         trace: failure.output,
       },

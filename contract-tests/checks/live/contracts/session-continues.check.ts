@@ -2,6 +2,9 @@ import { gistOf } from '../evidence.ts';
 import { writeBehind } from '../write-behind.ts';
 import { defineLiveContract, type LiveFinding } from '../live-contract.ts';
 
+/** The host's refusal when a session's provider has gone, as a plugin's does with it. The user picks another model. */
+const NO_PROVIDER = 'model-unavailable';
+
 export default defineLiveContract({
   id: 'session/continues-without-plugin',
   title: 'Sessions take one more turn after the plugin is removed',
@@ -10,7 +13,9 @@ log, so an empty carrier, or a span that split a tool call from its result, fail
   stage: 'reloaded',
   check({ host, sessions }) {
     if (sessions.every(({ turn }) => !turn)) return { skipped: 'No session could be loaded.' };
-    return sessions.flatMap(({ sessionId, turn }): LiveFinding[] => {
+    const served = sessions.filter(({ turn }) => !turn?.error?.includes(NO_PROVIDER));
+    if (served.length === 0) return { skipped: "The sessions use the plugin's own model provider." };
+    return served.flatMap(({ sessionId, turn }): LiveFinding[] => {
       if (!turn || turn.value?.outcome === 'completed') return [];
       const error = turn.error ?? turn.value.error?.message ?? `The turn ended as "${turn.value.outcome}".`;
       return [

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { HostRefusal } from '../../../harness/host-failure.ts';
-import { promptWithToolCall } from '../../../harness/standard-turn.ts';
+import { promptWithToolCall, scriptAgent } from '../../../harness/standard-turn.ts';
 import type { TestHost } from '../../../harness/test-host.ts';
 import type { TestSession } from '../../../harness/test-session.ts';
 import type { Turn } from '../../../harness/turn.ts';
@@ -22,8 +22,18 @@ export interface Exercise {
   refusal: string | undefined;
 }
 
+/** Nobody is here to answer a tool's question, so it fails as it does when the user closes it. */
+function setQuestionsDismissed(host: TestHost, dismissed: boolean): Promise<void> {
+  return host.evaluate((ctx: { get(name: string): object | undefined }, isOn: boolean) => {
+    const questions = ctx.get('userQuestions') ?? {};
+    const value = (): Promise<never> => Promise.reject(new Error('The user closed the question.'));
+    if (isOn) Reflect.defineProperty(questions, 'ask', { value, configurable: true, writable: true });
+    else Reflect.deleteProperty(questions, 'ask');
+  }, dismissed);
+}
+
 async function callTools(session: TestSession, tools: OfferedTool[], exercise: Exercise): Promise<Turn> {
-  session.script({
+  scriptAgent(session, {
     toolCalls: tools.map(({ name, parameters }) => ({ name, arguments: sampleArguments(parameters) })),
   });
   const turn = session.prompt('Try each of the tools.');
@@ -41,11 +51,17 @@ async function runStandardTurns(host: TestHost, hostTools: string[], exercise: E
     exercise.turns.push({ kind, turn: await turn });
     // A turn that failed leaves its replies behind. What the plugin writes after a turn must be in the next one.
     host.model.clearScripts();
-    await host.settle();
+    await host.settle({ turns: true, loops: kind === 'later' });
   };
   await keep('host tool', promptWithToolCall(host, session));
-  const added = session.requests[0]?.tools.filter(({ name }) => !hostTools.includes(name)) ?? [];
-  if (added.length > 0) await keep('plugin tools', callTools(session, added, exercise));
+  // A plugin's own question to the model offers no tools.
+  const offered = session.requests.findLast(({ tools }) => tools.length > 0)?.tools ?? [];
+  const added = offered.filter(({ name }) => !hostTools.includes(name));
+  if (added.length > 0) {
+    await setQuestionsDismissed(host, true);
+    await keep('plugin tools', callTools(session, added, exercise));
+    await setQuestionsDismissed(host, false);
+  }
   await keep('later', session.prompt('Thank you.'));
 }
 
@@ -59,7 +75,7 @@ export async function exercisePlugin(host: TestHost, hostTools: string[], scenar
   }
   if (scenario) {
     await scenario(host);
-    await host.settle();
+    await host.settle({ loops: true });
   }
   return exercise;
 }

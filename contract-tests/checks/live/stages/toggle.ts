@@ -19,7 +19,8 @@ export interface ToggleCycle {
 async function unload(host: TestHost, packageName: string, cycle: ToggleCycle): Promise<void> {
   const logged = host.logs.length;
   await host.disable(packageName);
-  await host.settle();
+  // A loop that stops on a flag has a timer until its next round.
+  await host.settle({ loops: true });
   cycle.unloadErrors.push(...host.logs.slice(logged).filter(({ level, byPlugin }) => level === 'error' && !byPlugin));
   for (const resource of await host.resources()) {
     const isKnown = cycle.leaks.some(({ site, label }) => site === resource.site && label === resource.label);
