@@ -5,8 +5,8 @@ const EVIDENCE_LINES = 30;
 /** The host process ended, or did not do something in time. It booted with no plugin, so the plugin is blamed. */
 export class HostFailure extends KitError {
   override readonly name: string = 'HostFailure';
-  /** `left out`: the host started, but without a plugin, as hosts from 0.1.7 do. */
-  readonly kind: 'exited' | 'timeout' | 'left out';
+  /** `left out`: the host started, but without a plugin, as hosts from 0.1.7 do. `refused`: it let no client in. */
+  readonly kind: 'exited' | 'timeout' | 'left out' | 'refused';
   /** One sentence, without the output. */
   readonly summary: string;
   /** What the process printed. */

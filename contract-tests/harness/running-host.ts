@@ -45,5 +45,13 @@ export async function bootWebHost(process: HostProcess): Promise<RunningHost> {
     onEvent: (sessionId, entry) => feedOf(sessionId).addEntry(entry),
     onApproval: (sessionId, approval) => feedOf(sessionId).addApproval(approval),
   });
-  return { process, printedUrl, driver: await overNetwork(process, 'accepting a client', connecting), feedOf };
+  const driver = await overNetwork(process, 'accepting a client', connecting).catch((thrown: unknown) => {
+    if (!(thrown instanceof HostRefusal)) throw thrown;
+    throw new HostFailure(
+      'refused',
+      `The host starts, but refuses its own client: ${thrown.message}`,
+      process.child.output,
+    );
+  });
+  return { process, printedUrl, driver, feedOf };
 }

@@ -105,6 +105,12 @@ const FAULTY = {
   ],
   'leak/hanging-disposer': [/still unloading after 5 s/, 'error unload/ends-in-time'],
   'leak/at-import': [/once, at import/, 'warning resource/released-on-unload:1'],
+  'later/drops-prompt': [
+    /page at \/ .*never reached the model/s,
+    'error client/listed',
+    'error turn/completes',
+    'error route/shadows-nothing:4',
+  ],
   'inject/unknown-service': [/nothing provides \(toolz\)/, 'error host/starts'],
   'inject/required-optional-object': [/reads "required" in the inject object/, 'error host/starts'],
   'inject/undeclared-service': [/uses ctx\.tools without declaring it/, 'error host/starts:2'],
@@ -116,6 +122,7 @@ const FAULTY = {
   'later/long-way-round': [/fixture\/late/, 'error session/follows-rules:14', 'error session/loads-without-plugin:14'],
   'later/hanging-apply': [/never finishes loading/, 'error host/starts'],
   'later/breaks-user-patch': [/its home no longer works/, 'error host/starts-after-removal'],
+  'route/replaces-server-listeners': [/refuses its own client/, 'error host/starts'],
   'route/open': [/foreign Origin or Host/, 'warning route/refuses-foreign:6'],
   'route/shadows-api-method': [/takes \/api\/session\.rename away/, 'error route/shadows-nothing:10'],
   'route/shadows-own-client': [/answers 403 with no script/, 'error client/listed'],
@@ -167,6 +174,15 @@ test('an own copy of Cordis harms nothing on this host, and is only a static war
   ]);
 });
 
+test("a session that needs the plugin's own model provider is not held against it", async () => {
+  const { live, findings } = await run('idioms/own-provider');
+
+  expect(findings).toEqual([]);
+  const reasonOf = (wanted) => live.find(({ id }) => id === wanted).reason;
+  expect(reasonOf('session/continues-without-plugin')).toMatch(/own model provider/);
+  expect(reasonOf('headless/runs')).toMatch(/chooses the model/);
+});
+
 test('a fault that the SDK contains is still reported, at its source line', async () => {
   const { findings } = await run('../sdk/host-showcase');
 
@@ -205,7 +221,7 @@ test('a plugin that needs config and a second plugin passes once it is given bot
 
 test('every fixture and every contract is covered above', () => {
   const fixtures = globSync('*/*', { cwd: FIXTURES, onlyDirectories: true }).map((path) => path.slice(0, -1));
-  const others = ['second-copy/cordis', 'needs/consumer', 'needs/provider'];
+  const others = ['second-copy/cordis', 'idioms/own-provider', 'needs/consumer', 'needs/provider'];
   expect(fixtures.toSorted()).toEqual([...Object.keys(FAULTY), ...HEALTHY, ...others].toSorted());
 
   const failing = Object.values(FAULTY).flatMap(([, ...findings]) => findings.map((entry) => entry.split(/[ :]/)[1]));

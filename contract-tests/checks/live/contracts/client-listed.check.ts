@@ -1,4 +1,5 @@
 import { objectField } from '../../../../sdk/tooling/manifest.ts';
+import { HostRefusal } from '../../../harness/host-failure.ts';
 import { readPage } from '../../../harness/page-modules.ts';
 import { defineLiveContract, type LiveFinding } from '../live-contract.ts';
 
@@ -17,6 +18,11 @@ const NOT_LISTED: LiveFinding = {
   file: 'package.json',
 };
 
+/** A route of the plugin's may drop the connection. */
+function unlessBroken<Value>(request: Promise<Value>): Promise<Value | undefined> {
+  return request.catch((thrown: unknown) => (thrown instanceof HostRefusal ? undefined : Promise.reject(thrown)));
+}
+
 export default defineLiveContract({
   id: 'client/listed',
   title: 'The page lists and serves the client half',
@@ -25,19 +31,19 @@ row names a subpath, the client half is skipped in silence. The listed script is
 own can take its address.`,
   stage: 'booted',
   async check({ host, plugin }) {
-    const { modules } = await readPage(host);
+    const modules = (await unlessBroken(readPage(host)))?.modules;
     if (!modules) return [PAGE_DESTROYED];
     if (objectField(plugin.manifest, 'dsh').client === undefined) return { skipped: 'The plugin has no client half.' };
     const listed = modules.find(({ id }) => id === plugin.name);
     if (!listed) return [NOT_LISTED];
 
-    const response = await host.fetch(listed.url);
-    await response.body?.cancel();
-    if (response.ok && response.headers.get('content-type')?.includes('javascript')) return [];
+    const response = await unlessBroken(host.fetch(listed.url));
+    await response?.body?.cancel();
+    if (response?.ok && response.headers.get('content-type')?.includes('javascript')) return [];
     return [
       {
         severity: 'error',
-        message: `The page lists ${listed.url}, but that address answers ${response.status} with no script.`,
+        message: `The page lists ${listed.url}, but that address answers ${response?.status ?? 'nothing,'} with no script.`,
         impact: 'The whole UI becomes "Failed to load plugins".',
         fix: `Do not register a route over /plugins/${plugin.name}/client.js.`,
       },

@@ -1,3 +1,4 @@
+import type { PackedPlugin } from '../../../../sdk/tooling/packed-plugin.ts';
 import type { HostFailure } from '../../../harness/host-failure.ts';
 import { diagnoseBoot } from '../boot-diagnosis.ts';
 import { gistOf } from '../evidence.ts';
@@ -12,6 +13,11 @@ function causeOf(failure: HostFailure): string {
   return TURN_ERROR.test(failure.output) ? 'its turn ends in an error' : diagnoseBoot(failure).cause;
 }
 
+async function choosesModel(plugin: PackedPlugin): Promise<boolean> {
+  const { readPatch } = await import('../../static/patch/read-patch.ts');
+  return readPatch(plugin).edits.some(({ id }) => id === 'agent-default-model');
+}
+
 export default defineLiveContract({
   id: 'headless/runs',
   title: 'The headless profile runs a task with the plugin',
@@ -19,9 +25,12 @@ export default defineLiveContract({
 every headless run. A plugin declares itself web-only with a client half in \`dsh.client\`, or with
 \`"dshKit": {"webOnly": true}\` in package.json.`,
   stage: 'headless',
-  check({ failure, plugin }) {
+  async check({ failure, plugin }) {
     if (!failure) return [];
     if (declaresWebOnly(plugin.manifest)) return { skipped: 'The plugin is web-only, and does not run headless.' };
+    if (TURN_ERROR.test(failure.output) && (await choosesModel(plugin))) {
+      return { skipped: 'The plugin chooses the model, and the scripted one cannot answer for it.' };
+    }
     return [
       {
         severity: 'warning',

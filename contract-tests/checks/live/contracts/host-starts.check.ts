@@ -14,6 +14,15 @@ function leftOut(failure: HostFailure): LiveFinding {
   };
 }
 
+function refused({ summary }: HostFailure): LiveFinding {
+  return {
+    severity: 'error',
+    message: summary,
+    impact: 'The web UI cannot connect.',
+    fix: "Leave the host's own routes and server listeners alone. If the plugin adds a login, turn it off for the test with --patch.",
+  };
+}
+
 export default defineLiveContract({
   id: 'host/starts',
   title: 'The host starts with the plugin',
@@ -25,6 +34,7 @@ From 0.1.7 the host starts without a plugin that its version gate refuses or who
   check({ failure }) {
     if (!failure) return [];
     if (failure.kind === 'left out') return [leftOut(failure)];
+    if (failure.kind === 'refused') return [refused(failure)];
     const { cause, fix } = diagnoseBoot(failure);
     return [
       {
