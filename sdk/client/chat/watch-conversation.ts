@@ -33,13 +33,19 @@ export function watchConversation<Value>(
   const useLastReplacement = watchReplacements(ctx, (all) => all.at(-1)?.seq);
   // Keyed by the host's store of a conversation, so that an answer is freed with it.
   const watches = new WeakMap<HostChat['nodes'], Watch<Value>>();
+  const timers = new Set<ReturnType<typeof setTimeout>>();
+  ctx.effect(() => () => timers.forEach(clearTimeout));
 
   function reload(watch: Watch<Value>, sessionId: string, revision: string): void {
     if (watch.revision === revision) return;
     watch.revision = revision;
     watch.request?.abort();
     const { signal } = (watch.request = new AbortController());
-    setTimeout(() => void loadInto(watch, sessionId, signal), SETTLE_MS);
+    const timer = setTimeout(() => {
+      timers.delete(timer);
+      void loadInto(watch, sessionId, signal);
+    }, SETTLE_MS);
+    timers.add(timer);
   }
 
   async function loadInto(watch: Watch<Value>, sessionId: string, signal: AbortSignal): Promise<void> {

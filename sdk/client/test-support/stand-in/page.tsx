@@ -21,6 +21,7 @@ const services: Record<string, unknown> = {
 const ctx = {
   get: (name: string) => services[name],
   inject: (_services: string[], start: (ctx: object) => void) => start(ctx),
+  effect: (start: () => () => void) => start(),
   locale: observable({ active: 'en' }),
   slots: { ...slots, inject: (name: string, start: () => void) => (slots.spec(name) ? start() : () => {}) },
 };
