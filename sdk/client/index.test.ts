@@ -25,7 +25,7 @@ async function clientBundle(name: string) {
   return Buffer.from(files.get('lib/client.js') ?? []);
 }
 
-it('keeps a client half that uses every helper under 30 KB, and bundles only what is imported', async () => {
+it('keeps the showcase bundle under 30 KB, and bundles only what is imported', async () => {
   expect((await clientBundle('client-showcase')).length).toBeLessThan(30_000);
   const small = (await clientBundle('client-failed-start')).toString();
   expect(small).toContain('dshKitActions');

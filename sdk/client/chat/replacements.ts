@@ -1,4 +1,3 @@
-import { currentSourceKind } from '../../contracts/current-event.ts';
 import { parseMarkId } from '../../contracts/replacement/mark-id.ts';
 import type { ContentBlock } from '../../contracts/schemas/content.ts';
 import type { ClientContext } from '../client-context.ts';
@@ -21,7 +20,7 @@ export interface ChatReplacement {
   content: readonly ContentBlock[];
   /** The message's `source`, as logged. */
   source: unknown;
-  /** The plugin that made it. The host's own changes have none. */
+  /** The plugin that made it. Compaction has none. */
   plugin: string | undefined;
   /** The `label` that it was given in `replaceContext`. */
   label: string | undefined;
@@ -101,9 +100,10 @@ function carrierDefinition(kind: string): HostNodeDefinition<Carrier> {
 
 function carrierOf({ seq, data, sourceEventSeqs = [] }: HostEvent): Carrier {
   const { id, content, source } = data as Pick<Carrier, 'content' | 'source'> & { id: string };
-  const kind = String(currentSourceKind({ source }));
-  const { label, plugin = /^plugin:(.+)/.exec(kind)?.[1] } = parseMarkId(id) ?? {};
-  const isCompaction = kind === 'compact-checkpoint';
+  // Before format 4 a source is `{kind: 'plugin', plugin}`, also for the host's compaction.
+  const { kind, plugin: writer = /^plugin:(.+)/.exec(kind)?.[1] } = source as { kind: string; plugin?: string };
+  const isCompaction = kind === 'compact-checkpoint' || writer === 'compact';
+  const { label, plugin = isCompaction ? undefined : writer } = parseMarkId(id) ?? {};
   return { messageId: id, seq, content, source, plugin, label, isCompaction, cited: sourceEventSeqs };
 }
 
