@@ -214,9 +214,33 @@ test('what the host itself writes for a subagent is not blamed on the plugin', a
 test('a plugin that needs config and a second plugin passes once it is given both', async () => {
   const needs = { with: [`${FIXTURES}/needs/provider`], patch: [{ id: 'consumer', config: { greeting: 'Hello' } }] };
 
-  expect((await run('needs/consumer', { with: needs.with })).findings).toMatchObject([{ id: 'host/starts' }]);
+  expect((await run('needs/consumer')).findings).toMatchObject([{ id: 'host/starts' }]);
   // The provider leaks a timer, which is not the consumer's fault.
   expect((await run('needs/consumer', needs)).report.results.flatMap(({ findings }) => findings)).toEqual([]);
+});
+
+describe('what --with and --patch bring is not blamed on the plugin', () => {
+  const refusal = (message) => ({ blame: 'usage', message: expect.stringMatching(message) });
+
+  test.each([
+    [kitPath('package.json'), /package\.json is not a list/],
+    [FIXTURES, /cannot be read/],
+    [[{ insert: [{ name: 'fixture-inject-healthy' }] }], /inserts a row of fixture-inject-healthy/],
+  ])('a patch that cannot work: %s', async (patch, message) => {
+    await expect(run('inject/healthy', { patch })).rejects.toMatchObject(refusal(message));
+  });
+
+  test('config that the host refuses', async () => {
+    const patch = [{ id: 'webserver', config: { port: 'none' } }];
+    await expect(run('inject/healthy', { patch })).rejects.toMatchObject(
+      refusal(/refuses the config.*invalid config/s),
+    );
+  });
+
+  test('a companion that stops the host', async () => {
+    const running = run('inject/healthy', { with: [`${FIXTURES}/inject/unknown-service`] });
+    await expect(running).rejects.toMatchObject(refusal(/With fixture-inject-unknown-service, host\/starts fails/));
+  });
 });
 
 test('every fixture and every contract is covered above', () => {

@@ -5,7 +5,6 @@ import { HostFailure, HostRefusal } from '../../harness/host-failure.ts';
 import { HostJournal } from '../../harness/host-journal.ts';
 import type { HostProcess } from '../../harness/host-process.ts';
 import type { HostSetup } from '../../harness/host-setup.ts';
-import { changePlugins } from '../../harness/plugin-command.ts';
 import { prepareRemoval } from '../../harness/plugin-removal.ts';
 import type { Route } from '../../harness/probe/protocol.ts';
 import type { TestHost } from '../../harness/test-host.ts';
@@ -15,7 +14,7 @@ import { passesThrough } from './locate-finding.ts';
 import type { Scoreboard } from './scoreboard.ts';
 import { exercisePlugin, type Exercise, type Scenario } from './stages/exercise.ts';
 import { runHeadless } from './stages/headless.ts';
-import { installPlugin } from './stages/install.ts';
+import { installCompanions, installPlugin } from './stages/install.ts';
 import { reloadSessions, type Reload } from './stages/reload.ts';
 import { togglePlugin } from './stages/toggle.ts';
 
@@ -81,11 +80,7 @@ export class LiveRun {
   async #runStages(): Promise<void> {
     const { plugin, companions, control, setup, host, scoreboard } = this.#parts;
     const first = this.#own(host.prepareProcess(control.webPackages));
-    await changePlugins(
-      setup,
-      'add',
-      companions.map(({ tarball }) => tarball),
-    );
+    await installCompanions(setup, companions);
     const removePlugin = prepareRemoval(setup, control);
     const installation = await installPlugin(setup, plugin);
     host.journal.addHeading('dsh plugin add');

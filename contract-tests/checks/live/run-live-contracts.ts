@@ -1,4 +1,5 @@
 import type { PackedPlugin } from '../../../sdk/tooling/packed-plugin.ts';
+import { createScratch } from '../../../sdk/tooling/scratch.ts';
 import { pruneCompileCache } from '../../harness/compile-cache.ts';
 import { ensureControlBoot } from '../../harness/control-boot.ts';
 import { createHostSetup, type HostSettings, type HostSetup } from '../../harness/host-setup.ts';
@@ -7,8 +8,10 @@ import type { HostRuntime } from '../../hosts/host-runtime.ts';
 import { startScriptedModel } from '../../model/start-scripted-model.ts';
 import type { BrowserOutcome, BrowserStage } from '../browser/browser-stage.ts';
 import type { CheckResult } from '../check.ts';
+import { applyWaivers } from '../waivers.ts';
 import { LiveRun } from './live-run.ts';
 import { Scoreboard } from './scoreboard.ts';
+import { hasUnplacedFinding, packIdlePlugin, withoutSharedFaults } from './shared-faults.ts';
 import type { Scenario } from './stages/exercise.ts';
 
 export interface LiveOptions extends HostSettings {
@@ -31,11 +34,7 @@ export interface LiveOutcome {
   transcript: string;
 }
 
-export async function runLiveContracts(
-  plugin: PackedPlugin,
-  runtime: HostRuntime,
-  options: LiveOptions,
-): Promise<LiveOutcome> {
+async function runOnce(plugin: PackedPlugin, runtime: HostRuntime, options: LiveOptions): Promise<LiveOutcome> {
   const { strict, companions, scenario } = options;
   const control = await ensureControlBoot(runtime);
   await using model = await startScriptedModel();
@@ -55,4 +54,36 @@ export async function runLiveContracts(
     meanwhile: await meanwhile,
     transcript: host.journal.transcript,
   };
+}
+
+async function runWithPatch(plugin: PackedPlugin, runtime: HostRuntime, options: LiveOptions): Promise<LiveOutcome> {
+  if (options.patch === undefined) return runOnce(plugin, runtime, options);
+  // Loads a YAML parser, which most runs do not need before their install has begun.
+  const { readUserPatch, ruleOutConfig } = await import('./user-patch.ts');
+  const patch = readUserPatch(plugin, options.patch);
+  const outcome = await runOnce(plugin, runtime, options);
+  ruleOutConfig(plugin, patch, outcome.results);
+  return outcome;
+}
+
+/** Throws a usage error if the fault lies with the patch or a companion. */
+export async function runLiveContracts(
+  plugin: PackedPlugin,
+  runtime: HostRuntime,
+  options: LiveOptions,
+): Promise<LiveOutcome> {
+  const { companions, patch, strict } = options;
+  const outcome = await runWithPatch(plugin, runtime, options);
+  const given = [...companions.map(({ name }) => name), ...(patch === undefined ? [] : ['the patch'])];
+  const results = applyWaivers(outcome.results, plugin.manifest);
+  if (given.length === 0 || !hasUnplacedFinding(results)) return outcome;
+
+  using scratch = createScratch('idle');
+  const idle = await runOnce(await packIdlePlugin(scratch.path), runtime, {
+    ...options,
+    scenario: undefined,
+    createBrowserStage: undefined,
+    whileInstalling: () => Promise.resolve([]),
+  });
+  return { ...outcome, results: withoutSharedFaults(results, idle.results, { setup: given.join(' and '), strict }) };
 }

@@ -25,3 +25,15 @@ export async function installPlugin(setup: HostSetup, plugin: PackedPlugin): Pro
   const isLayer = ok && readProfileManifest(profileDir(setup, 'web')).dsh.profile.bundles.includes(plugin.name);
   return { ok, output, isLayer };
 }
+
+export async function installCompanions(setup: HostSetup, companions: PackedPlugin[]): Promise<void> {
+  if (companions.length === 0) return;
+  const tarballs = companions.map(({ tarball }) => tarball);
+  const { ok, output } = await runPluginCommand(setup, 'add', tarballs);
+  if (ok) return;
+  throw new KitError(
+    'usage',
+    `What --with names (${companions.map(({ name }) => name).join(', ')}) could not be installed:\n${gistOf(output)}`,
+    'Run "dsh-kit test" on each plugin that --with names.',
+  );
+}

@@ -142,6 +142,13 @@ class PatchFileReader {
   }
 }
 
+/** Reads a patch file that is not part of the package, such as the one given to `--patch`. */
+export function readPatchText(packageName: string, path: string, text: string): Patch {
+  const patch: Patch = { paths: [path], rows: [], edits: [], problems: [] };
+  new PatchFileReader(patch, packageName, path).read(text);
+  return patch;
+}
+
 /** Reads the patch files that a plugin declares. Never throws: what cannot be read is among the `problems`. */
 export function readPatch({ name, manifest, files }: PackedPlugin): Patch {
   const declared = [objectField(objectField(manifest, 'dsh'), 'bundle').patch].flat();
