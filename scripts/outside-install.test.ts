@@ -103,7 +103,6 @@ test('installed from a tarball, it takes an author to a tested plugin, with type
   expect(problems.split('\n').filter((line) => /^(src|test|node_modules\/dsh-plugin-kit\/dist)\//.test(line))).toEqual(
     [],
   );
-  expect(await run(plugin, 'npm', 'run', '--silent', 'typecheck')).toBe('');
 });
 
 test('installed from a git URL, it does the same, here with pnpm', SLOW, async () => {

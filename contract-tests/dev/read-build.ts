@@ -18,8 +18,8 @@ export interface Build {
 export interface Difference {
   /** Written or removed. */
   paths: string[];
-  /** The host reads the manifest and the patch only when it installs and boots. */
-  needsInstall: boolean;
+  /** Why the running host cannot take the change, if it cannot. */
+  obstacle: string | undefined;
   host: boolean;
   browser: boolean;
 }
@@ -42,15 +42,24 @@ function isSame(left: Uint8Array | undefined, right: Uint8Array | undefined): bo
   return left !== undefined && right !== undefined && Buffer.compare(left, right) === 0;
 }
 
+function obstacleTo({ manifest, files, clientBundle }: Build, changed: string[]): string | undefined {
+  const readAtBoot = ['package.json', ...pathsIn(objectField(objectField(manifest, 'dsh'), 'bundle').patch)];
+  if (changed.some((path) => readAtBoot.includes(path))) return 'package.json or the patch has changed.';
+  // Imported a second time, a CommonJS module gets empty exports from what it requires.
+  const commonJs = manifest.type === 'module' ? /\.cjs$/ : /\.c?js$/;
+  const script = [...files.keys()].find((path) => commonJs.test(path) && path !== clientBundle);
+  return script && `${script} is CommonJS, which Node cannot load twice.`;
+}
+
 export function compareBuilds(before: Build, after: Build): Difference {
   const all = new Set([...before.files.keys(), ...after.files.keys()]);
   const paths = [...all].filter((path) => !isSame(before.files.get(path), after.files.get(path)));
-  const readAtBoot = ['package.json', ...pathsIn(objectField(objectField(after.manifest, 'dsh'), 'bundle').patch)];
   const isClient = (path: string): boolean => path.replace(/\.map$/, '') === after.clientBundle;
+  const host = paths.some((path) => !isClient(path));
   return {
     paths,
-    needsInstall: paths.some((path) => readAtBoot.includes(path)),
-    host: paths.some((path) => !isClient(path)),
+    obstacle: host ? obstacleTo(after, paths) : undefined,
+    host,
     browser: paths.some(isClient),
   };
 }

@@ -70,7 +70,7 @@ export class Reloader {
   }
 
   async #update(difference: Difference, build: Build, savedAt: number): Promise<void> {
-    if (difference.needsInstall) return this.#restart(build, 'package.json or the patch has changed.');
+    if (difference.obstacle) return this.#restart(build, difference.obstacle);
     const wasRefused = this.#isRefused;
     if (difference.paths.length === 0 && !wasRefused) return;
     const change = wasRefused ? { ...difference, host: true } : difference;

@@ -141,6 +141,26 @@ test('--real-model sends turns to the endpoint and with the key that the user ha
   await expect.poll(() => turns()[0]?.messages[0]?.text, { timeout: 60_000 }).toBe('For real');
 });
 
+test('a plugin with no build is reloaded with every module that it imports or requires', async () => {
+  const dir = folderWith({
+    'package.json': { ...manifest, exports: { '.': './lib/index.js' }, dsh: { bundle: manifest.dsh.bundle } },
+    'cordis.patch.yml': patch,
+    'lib/index.js': "import { word } from './word.js'; export const apply = () => console.log(word, process.env.END);",
+    'lib/word.js': "export const word = 'word 1';",
+  });
+  await using dev = startDev(dir, ['--env', 'END=x=y']);
+  expect(await dev.read(STARTED)).toContain('word 1 x=y');
+  const swapped = await dev.save({ 'lib/word.js': "export const word = 'word 2';" }, /(?=.*word \d)(?=.*Reloaded)/s);
+  expect(swapped).toContain('word 2');
+
+  const required = {
+    'lib/inner.cjs': "module.exports = 'word 3';",
+    'lib/outer.cjs': "module.exports = require('./inner.cjs');",
+    'lib/word.js': "export { default as word } from './outer.cjs';",
+  };
+  expect(await dev.save(required, /Restarted at/)).toMatch(/is CommonJS.*word 3/s);
+});
+
 test('what no save could put right ends it at once', async () => {
   const dir = greeter();
   await using busy = await startScriptedModel();
