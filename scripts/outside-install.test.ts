@@ -96,13 +96,15 @@ test('installed from a tarball, it takes an author to a tested plugin, with type
   const { exports } = JSON.parse(readFileSync(kitPath('package.json'), 'utf8'));
   const typed = Object.keys(exports).filter((subpath) => exports[subpath].types);
   const imports = typed.map((subpath, index) => `export * as part${index} from 'dsh-plugin-kit${subpath.slice(1)}';`);
-  writeFiles(plugin, { 'test/every-export.ts': imports.join('\n') });
+  writeFiles(plugin, {
+    'test/every-export.ts': imports.join('\n'),
+    'test/misuse.ts': "import { testWith } from 'dsh-plugin-kit/vitest'; testWith({ host: 1 });",
+  });
   const problems = await run(plugin, 'npm', 'run', '--silent', 'typecheck', '--', '--skipLibCheck', 'false').catch(
     ({ stdout }) => stdout as string,
   );
-  expect(problems.split('\n').filter((line) => /^(src|test|node_modules\/dsh-plugin-kit\/dist)\//.test(line))).toEqual(
-    [],
-  );
+  const ours = problems.split('\n').filter((line) => /^(src|test|node_modules\/dsh-plugin-kit\/dist)\//.test(line));
+  expect(ours).toEqual([expect.stringMatching(/^test\/misuse\.ts.*'number' is not assignable to type 'string'/)]);
 });
 
 test('installed from a git URL, it does the same, here with pnpm', SLOW, async () => {

@@ -9,6 +9,7 @@ declare global {
   const sessionId: string;
   const dshHome: string;
   const text: string;
+  const message: Contracts.UserMessage & Client.ChatMessage;
 
   // Host halves
   const diagnostics: Host.Diagnostics;
@@ -26,11 +27,11 @@ declare global {
   const Badge: ComponentType<{ id: string }>;
   const PinIcon: ComponentType<{ size: number }>;
   const PinsPage: ComponentType<{ close: () => void }>;
+  const api: { call(name: 'pins', input: { sessionId: string }, options: { signal: AbortSignal }): Promise<string[]> };
   function save(text: string): Promise<void>;
 
   // Readers of logs
   const session: { header: { version: number }; events: Contracts.SessionEvent[] };
-  const message: Contracts.UserMessage;
   const call: { name: string; arguments: string };
   const content: Contracts.ContentBlock[];
   const meta: unknown;
