@@ -24,6 +24,7 @@ declare global {
 
   // Client halves
   type ChatMessage = Client.ChatMessage;
+  type ClientContext = Client.ClientContext;
   const Badge: ComponentType<{ id: string }>;
   const PinIcon: ComponentType<{ size: number }>;
   const PinsPage: ComponentType<{ close: () => void }>;
