@@ -5,6 +5,7 @@ const DRAIN_LIMIT_MS = 6000;
 const TICK_MS = 2;
 /** Work that is started this often from one place during one drain may be a polling loop, which never ends. */
 const POLLING_ROUNDS = 3;
+const MAX_LOOPS_PER_SITE = 32;
 const NODE_REQUEST = /^(FSReq|FileHandleCloseReq|CloseReq|GetAddrInfoReq|Immediate)/;
 
 // Taken before the probe starts to watch timers.
@@ -16,7 +17,7 @@ interface Work {
   isPending: () => boolean;
 }
 
-/** A short interval, or the latest short timer set from one place. */
+/** A short interval, or a short timer, which may be one round of a loop. */
 export interface Loop {
   isAlive: () => boolean;
   /** Changes each time that it fires. */
@@ -25,7 +26,7 @@ export interface Loop {
 
 let works: Work[] = [];
 const pollingSites = new Set<string>();
-const loops = new Map<string, Loop>();
+const loopsBySite = new Map<string, Loop[]>();
 /** `loaded` lasts until the end of the first drain after a load. */
 let phase: 'loading' | 'loaded' | 'running' = 'loading';
 let startsBySite: Map<string, { count: number; firstAt: number }> | undefined;
@@ -61,7 +62,9 @@ export function expectTask(site: string, isPending: () => boolean): void {
 }
 
 export function noteLoop(site: string, loop: Loop): void {
-  loops.set(site, loop);
+  // One helper may run several loops, with different periods.
+  const others = loopsBySite.get(site)?.filter(({ isAlive }) => isAlive()) ?? [];
+  loopsBySite.set(site, [...others.slice(1 - MAX_LOOPS_PER_SITE), loop]);
 }
 
 /**
@@ -69,8 +72,9 @@ export function noteLoop(site: string, loop: Loop): void {
  * False if there is none.
  */
 export function expectNextRounds(): boolean {
-  const running = [...loops].filter(([, { isAlive }]) => isAlive());
-  for (const [site, { isAlive, round }] of running) {
+  const all = [...loopsBySite].flatMap(([site, loops]) => loops.map((loop) => ({ site, ...loop })));
+  const running = all.filter(({ isAlive }) => isAlive());
+  for (const { site, isAlive, round } of running) {
     const current = round();
     // A busy host fires it late.
     waitFor(site, () => isAlive() && round() === current, SHORT_WORK_MS);
