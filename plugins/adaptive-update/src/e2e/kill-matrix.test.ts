@@ -1,6 +1,5 @@
 // Every journal step, against the real host. The variables make the runs longer:
-//   UPDATE_KILLS=each    one whole update for each killed worker, not one in which every step's worker dies,
-//                        and every power cut again on a disk that loses its unsynced writes
+//   UPDATE_KILLS=each    a fresh product for each kill, and a power cut at every step, also with unsynced writes lost
 //   UPDATE_KILL_SEED=n   kills at a moment inside the step, not at its start
 import { execFile } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
@@ -10,7 +9,7 @@ import { promisify } from 'node:util';
 import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { programPath, statePaths } from '../state/paths.ts';
-import { type StepName, STEPS } from '../state/steps.ts';
+import { type Phase, type StepName, STEPS } from '../state/steps.ts';
 import {
   type Before,
   expectWhollyNew,
@@ -21,7 +20,7 @@ import {
 } from '../test-support/expectations.ts';
 import { mountImage } from '../test-support/disk-image.ts';
 import { until } from '../test-support/own-processes.ts';
-import { DAMAGE_DATA_AND_CRASH, PREPARE } from '../test-support/product-source.ts';
+import { BUILD, DAMAGE_DATA_AND_CRASH, PREPARE, prepare } from '../test-support/product-source.ts';
 import type { Product } from '../test-support/product.ts';
 import { writeFiles } from '../test-support/repository.ts';
 import { Turnstile } from '../test-support/turnstile.ts';
@@ -33,16 +32,23 @@ const FORWARD_STEPS = ALL_STEPS.filter((step) => !ROLLBACK_STEPS.includes(step))
 const COMMITTED_STEPS: StepName[] = ['commit', 'cleanup'];
 
 const { UPDATE_KILLS, UPDATE_KILL_SEED } = process.env;
-const STEPS_ON_LOSSY_DISK: StepName[] = UPDATE_KILLS === 'each' ? ALL_STEPS : ['restore-data', 'commit'];
+const STEPS_ON_LOSSY_DISK: StepName[] = UPDATE_KILLS === 'each' ? ALL_STEPS : ['commit'];
+const inPhase = (phase: Phase) => ALL_STEPS.filter((step) => STEPS[step].phase === phase);
+// The steps that prepare share one way back, so the short form takes those that leave the most behind.
+const POWER_CUT_GROUPS: StepName[][] = [
+  UPDATE_KILLS === 'each' ? inPhase('prepare') : ['install', 'drain'],
+  inPhase('cutover'),
+  [...inPhase('rollback'), ...inPhase('finish')],
+];
 const delays = fc.sample(fc.nat(40), { seed: Number(UPDATE_KILL_SEED ?? 0), numRuns: ALL_STEPS.length });
 
 /** Publishes a release whose update passes through these steps. */
 function publishFor(product: Product, steps: StepName[]): void {
   const failsUntilRepair = `if (JSON.parse(fs.readFileSync(${JSON.stringify(`${product.stateDir}/journal.json`)})).step === 'build') process.exit(1);\n`;
-  const build = product.upstream.read('scripts/build.js');
+  const needs = (wanted: StepName[]) => steps.some((step) => wanted.includes(step));
   product.publish({
-    ...(steps.some((step) => REPAIR_STEPS.includes(step)) && { 'scripts/build.js': build + failsUntilRepair }),
-    ...(steps.some((step) => ROLLBACK_STEPS.includes(step)) && { [PREPARE]: DAMAGE_DATA_AND_CRASH }),
+    'scripts/build.js': needs(REPAIR_STEPS) ? BUILD + failsUntilRepair : BUILD,
+    [PREPARE]: needs(ROLLBACK_STEPS) ? DAMAGE_DATA_AND_CRASH : prepare(''),
   });
 }
 
@@ -93,23 +99,25 @@ function releasesAfterCutAt(step: StepName): string[] {
   return COMMITTED_STEPS.includes(step) ? ['new'] : ['old'];
 }
 
-describe.skipIf(NOT_LINUX)('killing the worker', () => {
+/** One product for each group of steps, or for each step. */
+function runsOf(...groups: StepName[][]): { steps: StepName[]; span: string }[] {
+  const runs = UPDATE_KILLS === 'each' ? groups.flat().map((step) => [step]) : groups;
+  return runs.map((steps) => ({ steps, span: [...new Set([steps[0], steps.at(-1)])].join(' to ') }));
+}
+
+describe.skipIf(NOT_LINUX)('an update', () => {
   const products = useProducts();
-  const runs = UPDATE_KILLS === 'each' ? ALL_STEPS.map((step) => [step]) : [FORWARD_STEPS, ROLLBACK_STEPS];
 
-  it.for(runs.map((steps) => ({ steps, names: steps.join(', ') })))(
-    'recovers by itself at $names',
-    async ({ steps }) => {
-      const product = await products.start();
-      const before = await observe(product);
-      const isBroken = steps.some((step) => ROLLBACK_STEPS.includes(step));
+  it.for(runsOf(FORWARD_STEPS, ROLLBACK_STEPS))('outlives a killed worker at $span', async ({ steps }) => {
+    const product = await products.start();
+    const before = await observe(product);
+    const isBroken = steps.some((step) => ROLLBACK_STEPS.includes(step));
 
-      expect(await killWorkerAt(product, steps)).toEqual(steps);
+    expect(await killWorkerAt(product, steps)).toEqual(steps);
 
-      expect(product.journal?.outcome).toBe(isBroken ? 'rolled-back' : 'updated');
-      await (isBroken ? expectWhollyOld : expectWhollyNew)(product, before);
-    },
-  );
+    expect(product.journal?.outcome).toBe(isBroken ? 'rolled-back' : 'updated');
+    await (isBroken ? expectWhollyOld : expectWhollyNew)(product, before);
+  });
 
   it('gives up a step that kills three workers, and brings the old release back', async () => {
     const product = await products.start();
@@ -122,32 +130,36 @@ describe.skipIf(NOT_LINUX)('killing the worker', () => {
     });
     await expectWhollyOld(product, before);
   });
-});
 
-describe.skipIf(NOT_LINUX)('a power cut', () => {
-  const products = useProducts();
+  it.for(runsOf(...POWER_CUT_GROUPS))(
+    'is recovered at the next start after a power cut at $span',
+    async ({ steps }) => {
+      const product = await products.start();
+      for (const step of steps) {
+        publishFor(product, [step]);
+        const before = await cutPowerAt(product, step);
+        expect(await startAgain(product, before), step).toBeOneOf(releasesAfterCutAt(step));
+      }
+    },
+  );
 
-  it.for(ALL_STEPS)('is recovered at the next start, at %s', async (step) => {
-    const product = await products.start();
-    publishFor(product, [step]);
-    const before = await cutPowerAt(product, step);
-    expect(await startAgain(product, before)).toBeOneOf(releasesAfterCutAt(step));
-  });
+  it.for(STEPS_ON_LOSSY_DISK)(
+    'is recovered after a power cut though every unsynced write is lost, at %s',
+    async (step, context) => {
+      const disk = mountImage(context, 'xfs', 400);
+      vi.stubEnv('TMPDIR', disk.path);
+      const product = await products.start().finally(() => vi.unstubAllEnvs());
+      publishFor(product, [step]);
+      disk.sync();
+      const before = await cutPowerAt(product, step);
+      await disk.loseUnsyncedWrites();
+      // The turnstile's pipe is back, since its removal was lost too.
+      rmSync(statePaths(product.stateDir).updateLog, { force: true });
+      expect(await startAgain(product, before)).toBeOneOf(releasesAfterCutAt(step));
+    },
+  );
 
-  it.for(STEPS_ON_LOSSY_DISK)('is recovered though every unsynced write is lost, at %s', async (step, context) => {
-    const disk = mountImage(context, 'xfs', 400);
-    vi.stubEnv('TMPDIR', disk.path);
-    const product = await products.start().finally(() => vi.unstubAllEnvs());
-    publishFor(product, [step]);
-    disk.sync();
-    const before = await cutPowerAt(product, step);
-    await disk.loseUnsyncedWrites();
-    // The turnstile's pipe is back, since its removal was lost too.
-    rmSync(statePaths(product.stateDir).updateLog, { force: true });
-    expect(await startAgain(product, before)).toBeOneOf(releasesAfterCutAt(step));
-  });
-
-  it('clears the Git locks that it left in the middle of the switch', async () => {
+  it('clears the Git locks that a power cut left in the middle of the switch', async () => {
     const product = await products.start();
     product.publish();
     const before = await cutPowerAt(product, 'switch');
@@ -159,7 +171,7 @@ describe.skipIf(NOT_LINUX)('a power cut', () => {
     expect(locks.filter((lock) => existsSync(join(product.checkout.path, lock)))).toEqual([]);
   });
 
-  it('is recovered by the documented command, if it comes just as a broken release starts', async () => {
+  it('is recovered by the documented command, if the power is cut just as a broken release starts', async () => {
     const product = await products.start();
     product.publish({ [PREPARE]: DAMAGE_DATA_AND_CRASH });
     const before = await cutPowerAt(product, 'verify');

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { startScriptedModel } from 'dsh-plugin-kit/testing';
 import { describe, expect, it } from 'vitest';
 import { statePaths } from '../state/paths.ts';
 import {
@@ -13,10 +14,17 @@ import {
 } from '../test-support/expectations.ts';
 import { until } from '../test-support/own-processes.ts';
 import { CORE, core, GREETER, greeter, PREPARE, prepare } from '../test-support/product-source.ts';
-import { API } from '../test-support/product.ts';
+import { API, type Product } from '../test-support/product.ts';
 import { readFiles, writeFiles } from '../test-support/repository.ts';
 
 const LOCAL_GREETING = { [CORE]: core(1, { greeting: 'Howdy' }) };
+
+/** Call while the agent runs. */
+function keysOfAgent(product: Product): string[] {
+  const agent = product.processes().find(({ command }) => command.includes('headless'))!;
+  const variables = readFileSync(`/proc/${agent.pid}/environ`, 'utf8').split('\0');
+  return variables.filter((variable) => /^\w+_KEY=/.test(variable));
+}
 
 describe.skipIf(NOT_LINUX)('merging and building', () => {
   const products = useProducts();
@@ -59,10 +67,9 @@ describe.skipIf(NOT_LINUX)('merging and building', () => {
     const before = await observe(product);
     product.publish({ 'packages/core/src/unrelated.js': 'export {};\n', 'README.md': '# Changed\n' });
 
-    let agentEnvironment = '';
+    let keys: string[] | null = null;
     product.model.script(() => {
-      const agent = product.processes().find(({ command }) => command.includes('headless'))!;
-      agentEnvironment = readFileSync(`/proc/${agent.pid}/environ`, 'utf8');
+      keys = keysOfAgent(product);
       return { text: 'Compatible.' };
     });
     writeFiles(product.checkout.path, { '.env': 'FROM_ENV_FILE=2\n' });
@@ -79,7 +86,7 @@ describe.skipIf(NOT_LINUX)('merging and building', () => {
     expect(request!.tools.map(({ name }) => name).sort()).toEqual(['edit', 'read', 'write']);
     expect(request!.messages[0]!.text).toContain('+export const version = 2;');
     expect(request!.messages[0]!.text).not.toContain('unrelated');
-    expect(agentEnvironment.match(/\w+_KEY=/g)).toEqual(['DEEPSEEK_API_KEY=']);
+    expect(keys).toEqual([`DEEPSEEK_API_KEY=${product.env.DEEPSEEK_API_KEY}`]);
     expect(JSON.stringify(readFiles(product.stateDir))).not.toContain(product.env.DEEPSEEK_API_KEY);
 
     const { env, cwd } = await product.running();
@@ -92,6 +99,31 @@ describe.skipIf(NOT_LINUX)('merging and building', () => {
     await expectWhollyNew(product, before);
     expect(readdirSync(statePaths(product.stateDir).snapshots)).toEqual([second.id]);
     expect(second.launch.args).toEqual(journal.launch.args);
+  });
+
+  it.for(['deepseek-official', 'gateway'])('sends a saved key only to the endpoint set for %s', async (provider) => {
+    await using gateway = await startScriptedModel();
+    const product = await products.create();
+    const endpoint = { baseURL: gateway.url, apiKeyEnv: 'GATEWAY_KEY' };
+    const profile = { ...endpoint, api: 'openai-completions', models: [{ id: 'small' }] };
+    const settings = { 'llm-deepseek': endpoint, 'llm-pi-ai': { providers: { gateway: profile } } };
+    writeFiles(product.dshHome, { 'settings.yaml': JSON.stringify(settings) });
+    const stopEarly = [process.execPath, '-e', 'process.exit(1)'];
+    product.configure({ provider, model: 'small', install: stopEarly }, [{ id: 'llm-pi-ai', disabled: false }]);
+    await product.start();
+    product.publish();
+    expect((await product.update()).cause?.code).toBe('no-credential');
+
+    await product.rpc('credentials.set', { ref: 'GATEWAY_KEY', value: 'saved-key' });
+    let keys: string[] | null = null;
+    gateway.script(() => {
+      keys = keysOfAgent(product);
+      return { text: 'Compatible.' };
+    });
+    expect((await product.update()).cause?.code).toBe('install-failed');
+    expect(keys).toEqual(['GATEWAY_KEY=saved-key']);
+    expect(gateway.requests.map(({ model }) => model)).toEqual(['small']);
+    expect(product.model.requests).toEqual([]);
   });
 
   it('has the agent resolve a conflict, with no time limit, and denies it everything else', async () => {

@@ -1,25 +1,8 @@
-// Set UPDATE_SCREENSHOTS to a folder to save what the page looks like.
-import { join } from 'node:path';
 import { launchBrowser, openPage, skipWithoutBrowser } from 'dsh-plugin-kit/testing';
-import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { NOT_LINUX, rewrite, useProducts } from '../test-support/expectations.ts';
 import { CORE, core, DAMAGE_DATA_AND_CRASH, PREPARE } from '../test-support/product-source.ts';
-import { API } from '../test-support/product.ts';
-
-const ENGLISH = { settings: 'Settings', title: 'Continuous Adaptation' };
-const CHINESE = { settings: '设置', title: '持续适配' };
-
-async function openSettings(page: Page, { settings, title }: typeof ENGLISH) {
-  await page.getByRole('button', { name: settings, exact: true }).click();
-  await page.getByRole('button', { name: title }).click();
-  return page.getByRole('region', { name: title });
-}
-
-async function photograph(page: Page, name: string): Promise<void> {
-  const folder = process.env.UPDATE_SCREENSHOTS;
-  if (folder) await page.getByRole('dialog').screenshot({ path: join(folder, `${name}.png`) });
-}
+import { CHINESE, ENGLISH, openSettings, photograph } from '../test-support/settings-page.ts';
 
 describe.skipIf(NOT_LINUX || skipWithoutBrowser())('the Settings page', () => {
   const products = useProducts();
@@ -66,28 +49,5 @@ describe.skipIf(NOT_LINUX || skipWithoutBrowser())('the Settings page', () => {
     await chinese.getByRole('heading', { name: '已回滚到上一版本' }).waitFor({ timeout: 120_000 });
     expect(await chinese.getByRole('alert').innerText()).toMatch(/新版本未能就绪[^]*this release cannot boot/);
     await photograph(chineseTab.page, 'rolled-back.zh');
-  });
-
-  it('explains itself on a packaged DSH, answers only on loopback, and goes with the plugin', async () => {
-    const { host } = products.template();
-    await host.start();
-    await using browser = await launchBrowser();
-    await using tab = await openPage(browser, host);
-    const section = await openSettings(tab.page, ENGLISH);
-
-    expect(await section.getByRole('alert').innerText()).toContain('does not run from a source checkout');
-    expect(await section.getByRole('button', { name: 'Update now' }).isDisabled()).toBe(true);
-    await photograph(tab.page, 'packaged');
-    const start = await host.fetch(`${API}/start`, { method: 'POST' });
-    expect([start.status, (await start.json()).error.code]).toEqual([409, 'no-source-checkout']);
-    expect(await (await host.fetch(`${API}/idle`)).json()).toMatchObject({ idle: true });
-    const proxied = await host.fetch(`${API}/state`, { headers: { 'x-forwarded-for': '192.0.2.1' } });
-    expect(proxied.status).toBe(403);
-
-    await host.restart({ remove: ['dsh-kit-adaptive-update'] });
-    await using later = await openPage(browser, host);
-    await later.page.getByRole('button', { name: 'Settings', exact: true }).click();
-    await later.page.getByRole('dialog').waitFor();
-    expect(await later.page.getByText(ENGLISH.title).count()).toBe(0);
   });
 });

@@ -1,10 +1,10 @@
-import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, linkSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { exists, move } from '../state/durable.ts';
 import { type Files, readFiles, Repository, writeFiles } from '../test-support/repository.ts';
 import { scratchFolder } from '../test-support/scratch.ts';
-import { guardEntry, releaseEntry } from './entry-guard.ts';
+import { guardEntry, HELD_SUFFIX, releaseEntry } from './entry-guard.ts';
 import { planSwitch } from './plan.ts';
 import { type Swap, swapBack, swapIn } from './swap.ts';
 
@@ -92,6 +92,16 @@ describe.for([
         expect(existsSync(swap.displaced)).toBe(false);
       }
     }
+  });
+
+  it('leaves nothing behind after a cut while the stand-in was being written', async () => {
+    const { expected, freshSwap } = await setUp(entry);
+    const swap = freshSwap();
+    const script = join(swap.checkout, entry);
+    move(script, `${script}.tmp`);
+    linkSync(script + HELD_SUFFIX, script);
+
+    expect(await finish(swap, swapBack)).toEqual(expected.old);
   });
 
   it('puts back the very same files, also where the user deleted or recreated one meanwhile', async () => {

@@ -38,7 +38,8 @@ export function remove(path: string): Promise<void> {
  * importing it adds a SIGTERM handler that signals again, which DSH takes as an order to exit without flushing.
  */
 export function writeDurably(path: string, data: string | Uint8Array, mode = 0o600): void {
-  const temporary = `${path}.${process.pid}.tmp`;
+  // One name for each file, so that the next write uses up what a cut left behind.
+  const temporary = `${path}.tmp`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileSync(temporary, data, { mode, flush: true });
   move(temporary, path);

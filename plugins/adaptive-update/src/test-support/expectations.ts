@@ -34,7 +34,7 @@ export function useProducts() {
     return product;
   }
 
-  return { create, start, template: () => template };
+  return { create, start };
 }
 
 /** The replies with which the agent reads a file and writes it anew. */

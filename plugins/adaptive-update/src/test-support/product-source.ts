@@ -44,7 +44,7 @@ fs.writeFileSync('node_modules/install-id', crypto.randomUUID());
 `;
 
 /** No two builds are alike, and each holds the path it was made at. Importing a plugin is its type check. */
-const BUILD = `import fs from 'node:fs';
+export const BUILD = `import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 for (const folder of fs.globSync('{apps,packages,plugins}/*')) {
   fs.cpSync(folder + '/src', folder + '/lib', { recursive: true });
@@ -57,6 +57,9 @@ for (const plugin of fs.globSync('plugins/*')) {
   });
 }
 `;
+
+/** A detached host would outlive a test run that is interrupted. */
+const EXIT_WITH_TESTS = `setInterval(() => { try { process.kill(${process.pid}, 0); } catch { process.exit(1); } }, 2000).unref();`;
 
 const LOCKFILE = `lockfileVersion: '9.0'
 
@@ -90,7 +93,7 @@ export function upstreamFiles(hostCli: string): Files {
     'pnpm-lock.yaml': LOCKFILE,
     'scripts/install.js': INSTALL,
     'scripts/build.js': BUILD,
-    'apps/cli/src/bin.js': `import './prepare.js';\nawait import(${JSON.stringify(pathToFileURL(hostCli).href)});\n`,
+    'apps/cli/src/bin.js': `import './prepare.js';\n${EXIT_WITH_TESTS}\nawait import(${JSON.stringify(pathToFileURL(hostCli).href)});\n`,
     [PREPARE]: prepare(''),
     'packages/core/package.json': JSON.stringify({
       name: '@product/core',

@@ -104,7 +104,7 @@ export class Product {
   }
 
   /** Takes effect at the next start. */
-  configure(config: ProductOptions['config']): void {
+  configure(config: ProductOptions['config'], morePatches: object[] = []): void {
     const [install, build] = ['install', 'build'].map((script) => [process.execPath, `scripts/${script}.js`]);
     const patch = [
       { id: 'ui-adaptive-update', config: { remote: this.upstream.path, install, build, survivalMs: 200, ...config } },
@@ -112,6 +112,7 @@ export class Product {
       {
         insert: [{ id: 'greeter', name: pathToFileURL(join(this.checkout.path, 'plugins/greeter/lib/index.js')).href }],
       },
+      ...morePatches,
     ];
     writeFileSync(join(this.root, 'patch.yml'), JSON.stringify(patch));
   }
@@ -120,7 +121,9 @@ export class Product {
   launch(): void {
     const output = openSync(join(this.root, 'terminal.log'), 'w');
     const args = [ENTRY, 'web', '--patch', join(this.root, 'patch.yml'), '--no-open', '--port', new URL(this.url).port];
-    spawn(process.execPath, args, { cwd: this.checkout.path, env: this.env, stdio: ['ignore', output, output] });
+    // Detached like the DSH that an update launches, or Linux would give the two different shares of a busy CPU.
+    const { checkout, env } = this;
+    spawn(process.execPath, args, { cwd: checkout.path, env, detached: true, stdio: ['ignore', output, output] });
     closeSync(output);
   }
 

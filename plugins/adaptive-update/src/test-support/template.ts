@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { startHost, type StartedHost } from 'dsh-plugin-kit/testing';
 
-export const PLUGIN_DIR = join(import.meta.dirname, '../..');
+const PLUGIN_DIR = join(import.meta.dirname, '../..');
+
+/** A packaged DSH never fetches. Even so, no test's host is told of the real remote. */
+export const LOCAL_REMOTE = [{ id: 'ui-adaptive-update', config: { remote: PLUGIN_DIR } }];
 
 /** A stopped host whose home has the packed plugin installed and one conversation. Products start from a copy. */
 export interface Template {
@@ -10,9 +13,7 @@ export interface Template {
 }
 
 export async function createTemplate(): Promise<Template> {
-  // It is a packaged DSH and so never fetches. Even so, it is not told of the real remote.
-  const patch = [{ id: 'ui-adaptive-update', config: { remote: PLUGIN_DIR } }];
-  const host = await startHost({ plugins: [PLUGIN_DIR], patch, timeoutMs: 120_000 });
+  const host = await startHost({ plugins: [PLUGIN_DIR], patch: LOCAL_REMOTE, timeoutMs: 120_000 });
   const session = await host.createSession();
   await session.prompt('Remember the number 42.');
   await host.stop();

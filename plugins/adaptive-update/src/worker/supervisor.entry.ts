@@ -13,7 +13,7 @@ import { type LaunchRequest, spawnDsh, type WorkerOrders } from './spawn-dsh.ts'
 
 /** The supervisor of the previous update may still be on its way out. */
 const LOCK_WAIT_MS = 3000;
-/** After this many deaths in a row, the next start of DSH tries again. */
+/** After this many deaths in one step, the next start of DSH tries again. */
 const MAX_DEATHS = 30;
 /** Short, because DSH may be down meanwhile. */
 const GROUP_GRACE_MS = 400;
@@ -45,15 +45,21 @@ async function runWorker(afterDeath: boolean): Promise<boolean> {
   return code === 0;
 }
 
+/** Returns false if it gave up. */
 async function supervise(): Promise<boolean> {
-  const id = readJournal(stateDir)?.id;
-  for (let deaths = 0; deaths < MAX_DEATHS;) {
-    const journal = readJournal(stateDir);
-    if (!isUnfinished(journal) || journal.id !== id) return true;
-    if (deaths > 1) await sleep(deaths * 200);
-    deaths = (await runWorker(deaths > 0)) ? 0 : deaths + 1;
+  let journal = readJournal(stateDir);
+  const id = journal?.id;
+  let died = false;
+  let deathsInStep = 0;
+  while (isUnfinished(journal) && journal.id === id) {
+    if (deathsInStep === MAX_DEATHS) return false;
+    await sleep(deathsInStep * 200);
+    const { step } = journal;
+    died = !(await runWorker(died));
+    journal = readJournal(stateDir);
+    deathsInStep = died && journal?.step === step ? deathsInStep + 1 : 0;
   }
-  return false;
+  return true;
 }
 
 const lock = tryLock(stateDir, 'supervisor', LOCK_WAIT_MS);
