@@ -3,6 +3,7 @@ import { resolvePlugin } from '../../sdk/tooling/resolve-plugin.ts';
 import { createScratch } from '../../sdk/tooling/scratch.ts';
 import { versionOfHost } from './compat/version-of-host.ts';
 import { chooseHosts } from './host-choice.ts';
+import { readCompanions } from './read-companions.ts';
 import { mergeReports, reportRun, type Report } from './report.ts';
 import { runStaticChecks } from './static/run-static-checks.ts';
 
@@ -25,7 +26,7 @@ export async function checkPlugins(specs: string[], options: CheckOptions = {}):
   using scratch = createScratch('check');
   const read = (spec: string): ReturnType<typeof resolvePlugin> =>
     resolvePlugin(spec, scratch.path, { runScripts: false });
-  const companions = await Promise.all((options.with ?? []).map(read));
+  const companions = await readCompanions(options.with, read);
   const reports: Report[] = [];
   for (const spec of specs) {
     const plugin = await read(spec);

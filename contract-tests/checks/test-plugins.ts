@@ -15,6 +15,7 @@ import { chooseHosts } from './host-choice.ts';
 import { keepHostLog } from './keep-host-log.ts';
 import type { LiveOptions } from './live/run-live-contracts.ts';
 import type { Scenario } from './live/stages/exercise.ts';
+import { readCompanions } from './read-companions.ts';
 import { mergeReports, reportRun, type Report } from './report.ts';
 import { applyWaivers } from './waivers.ts';
 
@@ -95,7 +96,7 @@ export async function testPlugins(specs: string[], options: TestOptions = {}): P
   await using browser = new SharedBrowser();
   using scratch = createScratch('test');
   const read = (spec: string): Promise<PackedPlugin> => resolvePlugin(spec, scratch.path);
-  const companions = await pMap(options.with ?? [], read, { concurrency: 1 });
+  const companions = await readCompanions(options.with, read);
   const plugins = await pMap(specs, read, { concurrency: 1 });
   // Every run is left to end, so that none still has a process when the first failure is thrown.
   const running = pMap(plugins, (plugin) => testPlugin(plugin, { options, companions, browser, noBrowser }), {

@@ -127,6 +127,16 @@ test.each(Object.entries(BAD_INPUT))('%s exits 2 with the cause and the fix', as
   expectNothingLeft();
 });
 
+test.each(['check', 'test'])('%s exits 2, not 1, when a --with plugin cannot be read', async (command) => {
+  mkdirSync(inScratch('other'));
+  writeFileSync(inScratch('other/package.json'), '{');
+
+  const { exitCode, stderr } = await dshKit(command, fixture('inject/healthy'), '--with', './other');
+
+  expect(exitCode).toBe(2);
+  expect(stderr).toContain('--with ./other:');
+});
+
 test('a plugin that blocks the event loop exits 1 at the time limit', async () => {
   const { exitCode, stdout } = await dshKit('test', ...writeHangingPlugin('for (;;);'), '--timeout', '8');
 

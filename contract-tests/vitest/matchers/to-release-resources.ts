@@ -23,7 +23,7 @@ export async function toReleaseResources(received: TestHost): Promise<Verdict> {
     .filter(({ severity }) => severity === 'error');
   if (errors.length === 0) {
     await host.enable(plugin.name);
-    await host.settle();
+    await host.settle({ loops: true });
     return { pass: true, message: () => `${plugin.name} leaves nothing behind, and should.` };
   }
   // What has leaked would fail the next test too.
