@@ -1,5 +1,5 @@
 // Judges the agent by what it left on disk, whatever its tools allowed.
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { changedPaths, tryGit, untrackedPaths } from '../git/git.ts';
 import { stageAll } from '../git/worktree.ts';
@@ -34,6 +34,18 @@ export function assertInScope({ changed }: Work, scope: string[]): void {
   const outside = changed.filter((file) => !allowed.has(file));
   if (outside.length > 0) {
     throw new UpdateError('out-of-scope', `The agent changed files outside its scope: ${listSome(outside)}.`);
+  }
+}
+
+/** Git marks no conflict in these and the agent cannot edit them, so upstream's side would be dropped unseen. */
+export function assertResolvable(worktree: string, conflicts: string[]): void {
+  const opaque = conflicts.filter((file) => {
+    const path = join(worktree, file);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isSymbolicLink() || (stats?.isFile() && readFileSync(path).includes(0));
+  });
+  if (opaque.length > 0) {
+    throw new UpdateError('manual-merge', `Binary files or links are in conflict: ${listSome(opaque)}. Merge by hand.`);
   }
 }
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { mergeInWorktree, stageAll } from '../git/worktree.ts';
 import { type Files, Repository, writeFiles } from '../test-support/repository.ts';
 import { scratchFolder } from '../test-support/scratch.ts';
-import { assertInScope, assertNoMarkers, collectWork } from './review.ts';
+import { assertInScope, assertNoMarkers, assertResolvable, collectWork } from './review.ts';
 import { conflictScope, overlapScope, repairScope } from './scope.ts';
 
 const BASE: Files = {
@@ -90,6 +90,14 @@ describe('the review', () => {
 
     expect(new Repository(worktree).git('ls-tree', '-r', work.tree, 'plugins')).toBe('');
     expect(() => assertInScope(work, [PLUGIN])).toThrow('outside its scope: extra.ts, lib.');
+  });
+
+  it('refuses a conflict in a binary file, which no marker would show', async () => {
+    const { worktree, conflicts } = await merge(
+      { 'a.ts': 'ours', 'a.png': '\0ours' },
+      { 'a.ts': 'theirs', 'a.png': '\0theirs' },
+    );
+    expect(() => assertResolvable(worktree, conflicts)).toThrow('are in conflict: a.png. Merge by hand.');
   });
 
   it('finds any marker that is left, with CRLF too, but not an underline that was there', async () => {

@@ -98,6 +98,15 @@ describe.skipIf(NOT_LINUX)('the cutover', () => {
     expect(product.processes().filter(({ command }) => command.startsWith(process.execPath))).toHaveLength(1);
   });
 
+  it('brings the old release back with the command it ran, if the configured one is wrong', async () => {
+    const product = await products.start({ config: { launch: ['./no-such-command'] } });
+    const before = await observe(product);
+    product.publish();
+
+    expect(await product.update()).toMatchObject({ outcome: 'rolled-back', cause: { code: 'launch-failed' } });
+    await expectWhollyOld(product, before);
+  });
+
   it('waits for a turn, its queued prompt, a background job and a child agent', async () => {
     const product = await products.start();
     const { pid } = await product.running();

@@ -11,6 +11,7 @@ export interface GitResult {
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
   'core.fsync=all',
+  'core.longpaths=true',
   'rerere.enabled=false',
   'maintenance.auto=false',
   'gc.auto=0',

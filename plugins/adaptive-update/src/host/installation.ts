@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Launch } from '../state/control.ts';
 import { type Dsh, required } from './dsh.ts';
 
@@ -18,6 +18,11 @@ export interface Installation {
 function realPath(path: string): string {
   const absolute = resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
   return existsSync(absolute) ? realpathSync.native(absolute) : absolute;
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
 function findCheckout(script: string): string | undefined {
@@ -38,7 +43,9 @@ export function findInstallation(stateRoot: string | undefined): Installation {
     .update(`${checkout ?? script}\0${dshHome}`)
     .digest('hex')
     .slice(0, 12);
-  return { script, checkout, dshHome, stateDir: join(realPath(stateRoot ?? `${dshHome}.adaptive-update`), key) };
+  // In the checkout, the state would be an untracked folder that blocks every update.
+  const neighbour = checkout !== undefined && isInside(checkout, dshHome) ? checkout : dshHome;
+  return { script, checkout, dshHome, stateDir: join(realPath(stateRoot ?? `${neighbour}.adaptive-update`), key) };
 }
 
 /** The command that is running, kept on its port and from opening a second browser tab. */

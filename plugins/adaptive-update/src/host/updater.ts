@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import type { Check } from '../api.ts';
 import { cleanPosition, type Position } from '../git/checkout.ts';
 import { findOfficialRemote, isIntegrated, officialCommit } from '../git/official.ts';
@@ -14,16 +14,11 @@ import { STEPS } from '../state/steps.ts';
 import { writeStored } from '../state/stored.ts';
 import type { Dsh } from './dsh.ts';
 import type { JournalFollower } from './follow-journal.ts';
-import { currentLaunch, type Installation } from './installation.ts';
+import { currentLaunch, type Installation, isInside } from './installation.ts';
 
 interface Source extends Position {
   checkout: string;
   remoteName: string;
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
 /** Sorts by time, and is safe in a path and in a branch name. */

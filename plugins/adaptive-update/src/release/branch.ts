@@ -41,7 +41,9 @@ export async function rewindBranch(journal: Journal, keepAs: string): Promise<bo
   if ((await git(checkout, 'merge-base', built, tip)) === built) {
     if (tip !== built) await git(checkout, 'update-ref', `refs/heads/${keepAs}`, tip);
     // The index goes first: once the branch is back, a second run finds nothing to do.
-    await switchIndex(checkout, '--reset', commits.local);
+    // It never moved if it is locked, and that lock must not keep the branch from going back.
+    const index = await tryGit(checkout, ['diff-index', '--cached', '--quiet', commits.local, '--']);
+    if (!index.ok) await switchIndex(checkout, '--reset', commits.local);
     await git(checkout, 'update-ref', '-m', 'adaptive update: roll back', branchRef, commits.local, tip);
   }
   return (await git(checkout, 'branch', '--list', keepAs)) !== '';

@@ -20,6 +20,8 @@ export function guardEntry(entry: string, recoverProgram: string): void {
 /** Puts the very same file back, in one step. */
 export function releaseEntry(entry: string): void {
   if (!exists(entry + HELD_SUFFIX)) return;
+  // What is left of a stand-in that could not be written.
+  rmSync(`${entry}.tmp`, { force: true });
   move(entry + HELD_SUFFIX, entry);
   // Renaming one hard link over another of the same file does nothing.
   rmSync(entry + HELD_SUFFIX, { force: true });

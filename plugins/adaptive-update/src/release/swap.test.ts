@@ -6,10 +6,11 @@ import { type Files, readFiles, Repository, writeFiles } from '../test-support/r
 import { scratchFolder } from '../test-support/scratch.ts';
 import { guardEntry, HELD_SUFFIX, releaseEntry } from './entry-guard.ts';
 import { planSwitch } from './plan.ts';
-import { type Swap, swapBack, swapIn } from './swap.ts';
+import { rescueEdits, type Swap, swapBack, swapIn } from './swap.ts';
 
 const OLD: Files = {
   '.gitignore': 'lib/\nnode_modules/\n.env\n',
+  'package.json': '{}',
   'same.js': 'same',
   'changed.js': 'old',
   'becomes-folder': 'file',
@@ -117,4 +118,30 @@ describe.for([
     expect(statSync(join(swap.checkout, 'lib/stale.js')).ino).toBe(ino);
     expect(readFiles(swap.displaced)).toEqual({ 'packages/gone/index.js': 'recreated' });
   });
+});
+
+it("leaves the user's ignored files in place, and saves those that a tracked file replaces", async () => {
+  const root = scratchFolder();
+  const checkout = Repository.create(join(root, 'checkout'), {
+    '.gitignore': 'tmp/\nlib/\neditor.json\n',
+    'scripts/run.js': '',
+    'config.js': 'old',
+  });
+  const candidate = checkout.cloneTo(join(root, 'incoming'));
+  const built = candidate.commit({ '.gitignore': 'tmp/\nlib/\n', 'editor.json': 'theirs', 'config.js': 'new' });
+  checkout.git('fetch', '--quiet', candidate.path);
+  checkout.git('update-index', '--skip-worktree', 'config.js');
+  const staying = { 'tmp/notes': 'mine', 'scripts/lib/helper.js': 'mine' };
+  const replaced = { 'editor.json': 'mine', 'config.js': 'mine' };
+  writeFiles(checkout.path, { ...staying, ...replaced, 'tmp/stamp': 'old' });
+  writeFiles(candidate.path, { 'tmp/stamp': 'new' });
+
+  const releases = { checkout: checkout.path, candidate: candidate.path, local: checkout.head, built, entry: 'bin.js' };
+  const folders = { incoming: candidate.path, outgoing: join(root, 'outgoing'), displaced: join(root, 'displaced') };
+  const swap = { moves: await planSwitch(releases), checkout: checkout.path, ...folders };
+  await swapIn(swap);
+  await rescueEdits(swap, Infinity);
+
+  expect(readFiles(checkout.path)).toMatchObject({ ...staying, 'tmp/stamp': 'new', 'config.js': 'new' });
+  expect(readFiles(swap.displaced)).toEqual(replaced);
 });

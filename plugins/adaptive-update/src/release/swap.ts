@@ -59,10 +59,11 @@ async function settle({ moves, checkout, incoming, outgoing }: Swap): Promise<vo
   await inParallel(everywhere, sync);
 }
 
-/** Saves the source files that someone wrote after `sinceMs` and that a swap then took out of the checkout. */
+/** Saves the source files that a swap took out of the checkout, if unsaved or written after `sinceMs`. */
 export async function rescueEdits(swap: Swap, sinceMs: number): Promise<void> {
-  for (const { path } of swap.moves.filter((moved) => !moved.built)) {
+  for (const { path, unsaved } of swap.moves.filter((moved) => !moved.built)) {
     const { next, old } = placesOf(swap, path);
+    if (unsaved && exists(old)) await displace(old, join(swap.displaced, path));
     for (const file of [next, old].filter(exists)) {
       const stats = lstatSync(file);
       if (stats.isFile() && stats.mtimeMs > sinceMs) await displace(file, join(swap.displaced, path));

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { link, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { hasCode } from '../state/cause.ts';
 import { displace } from '../state/displace.ts';
 import { move, remove, sync } from '../state/durable.ts';
 import { copyEntry } from './copy.ts';
@@ -53,7 +54,14 @@ export async function restoreHome(snapshot: Snapshot, displacedDir: string): Pro
     } else if (savedStats && kind) {
       const temporary = `${live}.restoring.tmp`;
       await remove(temporary);
-      await copyEntry(saved, temporary, { kind, modifiedMs: savedStats.mtimeMs });
+      try {
+        await copyEntry(saved, temporary, { kind, modifiedMs: savedStats.mtimeMs });
+      } catch (error) {
+        if (!hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
+        // A link needs no room. Later writes then reach the snapshot too, which is better than half a home.
+        await remove(temporary);
+        await link(saved, temporary);
+      }
       move(temporary, live);
     }
     await sync(dirname(live));

@@ -10,6 +10,7 @@ export type CauseCode =
   | 'remote-unreachable'
   | 'disk-full'
   | 'no-reflinks'
+  | 'manual-merge'
   | 'no-credential'
   | 'agent-failed'
   | 'out-of-scope'

@@ -87,7 +87,7 @@ function onTrial(action: StepAction): StepAction {
 export const launch = onTrial(async (update) => {
   await product.stopProduct(update);
   await releaseCheckout(update);
-  await product.launchProduct(update);
+  await product.launchProduct(update, update.journal.settings.launch);
 });
 
 export const verify = onTrial(product.awaitBoot);

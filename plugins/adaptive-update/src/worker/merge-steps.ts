@@ -1,7 +1,7 @@
 // From the official commit to a merged candidate. The live product is only read.
 import { statSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { assertInScope, assertNoMarkers, collectWork } from '../agent/review.ts';
+import { assertInScope, assertNoMarkers, assertResolvable, collectWork } from '../agent/review.ts';
 import { runAgent } from '../agent/run-agent.ts';
 import { conflictScope, overlapScope } from '../agent/scope.ts';
 import { clipDiff, compatibilityTask, conflictTask } from '../agent/task.ts';
@@ -44,6 +44,7 @@ export async function preflight({ journal, paths, work, snapshot }: Update): Pro
 export async function trialMerge({ journal, work }: Update): Promise<void> {
   const { checkout, commits } = journal;
   journal.conflicts = await mergeInWorktree(checkout, work.review, commits.local, recorded(commits.official));
+  assertResolvable(work.review, journal.conflicts);
   await removeWorktree(checkout, work.review);
 }
 

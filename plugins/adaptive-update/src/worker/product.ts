@@ -25,9 +25,9 @@ function spawnThroughSupervisor(update: Update, request: LaunchRequest): Promise
   });
 }
 
-export async function launchProduct(update: Update): Promise<void> {
+export async function launchProduct(update: Update, configured: string[] | undefined): Promise<void> {
   const { execPath, execArgv, entry, args, cwd } = update.journal.launch;
-  const command = update.journal.settings.launch ?? [execPath, ...execArgv, entry, ...args];
+  const command = configured ?? [execPath, ...execArgv, entry, ...args];
   const nonce = randomUUID();
   const { pid } = await spawnThroughSupervisor(update, { command, cwd, nonce });
   if (pid === undefined) throw new UpdateError('launch-failed', `Cannot run "${command.join(' ')}".`);

@@ -7,13 +7,23 @@ import { causeOf } from '../state/cause.ts';
 import { displace } from '../state/displace.ts';
 import { answeringHosts } from './hosts.ts';
 import { guardCheckout, releaseCheckout, swapOf } from './live-release.ts';
+import { log } from './log.ts';
 import { awaitBoot, isProductAlive, launchProduct, stopProduct } from './product.ts';
 import type { Update } from './update.ts';
 
 const LAUNCH_ATTEMPTS = 3;
 
+/** The guard only matters if the power fails as well, so a full disk must not stop the rollback over it. */
+function tryToGuard(update: Update): void {
+  try {
+    guardCheckout(update);
+  } catch (error) {
+    log(update.stateDir, `Cannot guard the start script: ${causeOf(error).message}`);
+  }
+}
+
 export async function halt(update: Update): Promise<void> {
-  guardCheckout(update);
+  tryToGuard(update);
   await stopProduct(update);
 }
 
@@ -31,7 +41,7 @@ export async function restoreData(update: Update): Promise<void> {
 
 export async function restoreRelease(update: Update): Promise<void> {
   const keepAs = `adaptive-update/kept-${update.journal.id}`;
-  guardCheckout(update);
+  tryToGuard(update);
   await swapBack(swapOf(update));
   try {
     if (await rewindBranch(update.journal, keepAs)) update.keep(keepAs);
@@ -46,12 +56,13 @@ export async function restoreRelease(update: Update): Promise<void> {
 /** Starts the old release, unless it never stopped or the user has started it. */
 export async function relaunch(update: Update): Promise<void> {
   for (let attempt = 1; ; attempt++) {
-    if (!isProductAlive(update)) {
-      if ((await answeringHosts(update)).length > 0) return;
-      await launchProduct(update);
-    }
-    if (!update.journal.process?.nonce) return;
     try {
+      if (!isProductAlive(update)) {
+        if ((await answeringHosts(update)).length > 0) return;
+        // The configured command may be mistyped or fit only the new release. The one that ran before is known to work.
+        await launchProduct(update, attempt === 1 ? update.journal.settings.launch : undefined);
+      }
+      if (!update.journal.process?.nonce) return;
       return await awaitBoot(update);
     } catch (error) {
       if (attempt === LAUNCH_ATTEMPTS || isProductAlive(update)) throw error;

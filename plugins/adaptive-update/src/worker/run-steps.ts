@@ -44,7 +44,7 @@ const ACTIONS: Record<Exclude<StepName, 'done'>, StepAction> = {
 const MAX_DEATHS = 3;
 
 /** These say nothing against the official commit, so an automatic check may try it again. */
-const USERS_DOING: CauseCode[] = ['cancelled', 'checkout-changed'];
+const USERS_DOING: CauseCode[] = ['cancelled', 'checkout-changed', 'no-credential'];
 
 function enter(update: Update, step: StepName): void {
   const { journal } = update;
