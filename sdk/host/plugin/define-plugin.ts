@@ -40,7 +40,11 @@ export interface HostPlugin<Config = unknown> {
 
 interface ParentContext extends Pick<HostContext, 'logger'> {
   plugin(
-    child: { name: string; apply(ctx: HostContext, config: never): Promise<Disposer> },
+    child: {
+      name: string;
+      Config?: ConfigSchema<unknown> | undefined;
+      apply(ctx: HostContext, config: never): Promise<Disposer>;
+    },
     config: unknown,
   ): PromiseLike<unknown>;
 }
@@ -89,7 +93,7 @@ export function definePlugin<Injected extends RequiredService = never, Config = 
       // A failed top-level plugin ends the boot on 0.1.0-rc.8, also over a typo in the user's config. A failed child
       // is only rolled back.
       try {
-        await ctx.plugin({ name, apply: start, ...(Config && { Config }) }, config);
+        await ctx.plugin({ name, apply: start, Config }, config);
       } catch (error) {
         reportFault(ctx, `Plugin ${name} failed to start`, error);
       }
