@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { resolveHost, startScriptedModel } from 'dsh-plugin-kit/testing';
@@ -8,7 +8,7 @@ import { createScratch } from '../sdk/tooling/scratch.ts';
 import { checkByHand } from './by-hand.ts';
 import { compare, type Bench, type Ratio } from './measure.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const BY_HAND = 'By hand: add, boot, turn, stop, remove, boot, stop';
 
 interface Packed {
@@ -20,10 +20,25 @@ async function dshKit(...args: string[]): Promise<string> {
   return (await execa(process.execPath, [kitPath('bin/dsh-kit.js'), ...args])).stdout;
 }
 
+/** With no client half a plugin is not web-only, so its test also runs the headless profile. */
+function dropClientHalf(project: string): void {
+  const path = join(project, 'package.json');
+  const manifest = JSON.parse(readFileSync(path, 'utf8')) as Record<'dsh' | 'exports', Record<string, unknown>>;
+  delete manifest.dsh.client;
+  delete manifest.exports['./client'];
+  writeFileSync(path, JSON.stringify(manifest));
+  rmSync(join(project, 'src/client.ts'));
+}
+
 /** The tool template, packed anew for each round, so that nothing has seen these bytes. */
-async function freshTarballs(folder: string, name: string, ballastBytes = 0): Promise<Packed[]> {
+async function freshTarballs(
+  folder: string,
+  name: string,
+  { ballastBytes = 0, hostOnly = false } = {},
+): Promise<Packed[]> {
   const project = join(folder, name);
   await dshKit('create', project, '--template', 'tool', '--yes', '--no-install');
+  if (hostOnly) dropClientHalf(project);
   await dshKit('build', project);
   if (ballastBytes > 0) writeFileSync(join(project, 'lib/ballast.bin'), randomBytes(ballastBytes));
   const packed: Packed[] = [];
@@ -57,14 +72,16 @@ const bench: Bench = async () => {
   });
 
   const small = await freshTarballs(scratch.path, 'small-tool');
-  const large = await freshTarballs(scratch.path, 'large-tool', 10_000_000);
+  const large = await freshTarballs(scratch.path, 'large-tool', { ballastBytes: 10_000_000 });
+  const hostOnly = await freshTarballs(scratch.path, 'host-only-tool', { hostOnly: true });
   const pair = [small[0]?.tarball ?? '', large[0]?.tarball ?? ''];
   const oneByOne = async (): Promise<void> => {
     for (const tarball of pair) await test(tarball);
   };
   return [
     await againstByHand('`test --no-browser`, the tool template', small),
-    await againstByHand('`test --no-browser`, a 10 MB tarball', large),
+    await againstByHand('`test --no-browser`, the same with 10 MB of assets', large),
+    await againstByHand('`test --no-browser`, the same with no client half, so also headless', hostOnly),
     {
       name: '`test` on two plugins in one run',
       baselineName: 'Two runs',

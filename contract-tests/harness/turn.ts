@@ -1,4 +1,6 @@
-import { textOf, type ContentBlock, type ToolResultView } from '../../sdk/contracts/index.ts';
+// Not from the index, which would load TypeBox on the way to every run.
+import { textOf } from '../../sdk/contracts/blocks.ts';
+import type { ContentBlock, ToolResultView } from '../../sdk/contracts/index.ts';
 import type { HistoryEntry } from './driver/host-driver.ts';
 
 /** One tool call of a turn, with its result. */

@@ -9,6 +9,7 @@ import { prepareRemoval } from '../../harness/plugin-removal.ts';
 import type { Route } from '../../harness/probe/protocol.ts';
 import type { TestHost } from '../../harness/test-host.ts';
 import type { BrowserStage } from '../browser/browser-stage.ts';
+import { declaresWebOnly } from '../web-only.ts';
 import { blameStoredEvents } from './blamed-findings.ts';
 import { passesThrough } from './locate-finding.ts';
 import type { Scoreboard } from './scoreboard.ts';
@@ -52,7 +53,7 @@ function withoutEcho(reloads: Reload[], checklistSessionId: string | undefined):
 
 /**
  * One plugin's way through one host: install, boot, turns, the page, disable and enable, removal, restart, headless.
- * Each of the three processes loads its modules while the step before it is at work.
+ * Each of the three processes loads its modules ahead of time, as soon as a core is free.
  */
 export class LiveRun {
   readonly #parts: LiveRunParts;
@@ -82,19 +83,22 @@ export class LiveRun {
     const first = this.#own(host.prepareProcess(control.webPackages));
     await installCompanions(setup, companions);
     const removePlugin = prepareRemoval(setup, control);
-    const installation = await installPlugin(setup, plugin);
+    const installing = installPlugin(setup, plugin);
+    await Promise.race([first.parked, installing]);
+    const second = this.#own(host.prepareProcess(control.webPackages));
+    const installation = await installing;
     host.journal.addHeading('dsh plugin add');
     host.journal.addOutput(installation.output);
     await scoreboard.judge('installed', installation);
     if (!installation.isLayer) return scoreboard.skip('The plugin is not installed as a bundle.');
 
-    const second = this.#own(host.prepareProcess(control.webPackages));
-    const bootFailure = await failureOf(host.start(first));
+    const booting = failureOf(host.start(first));
+    await Promise.race([second.parked, booting]);
+    const headless = this.#prepareHeadless();
+    const bootFailure = await booting;
     await scoreboard.judge('started', { failure: bootFailure });
     if (bootFailure) return scoreboard.skip('The host does not start with the plugin.');
 
-    // Its own journal: what goes wrong only under this profile is a warning, not an unhandled error.
-    const headless = this.#own(prepareHeadless(setup, new HostJournal(), control.headlessPackages));
     const failure = await failureOf(this.#withPlugin());
     if (failure) scoreboard.skip(failure.summary, ['booted', 'exercised', 'toggled']);
     await host.stop({ kill: failure !== undefined });
@@ -103,9 +107,19 @@ export class LiveRun {
     // The plugin is never in two processes at once, where a fixed port or a lock file would fail it falsely.
     await Promise.all([
       this.#withoutPlugin(second),
-      runHeadless(headless).then((outcome) => scoreboard.judge('headless', outcome)),
+      headless && runHeadless(headless).then((outcome) => scoreboard.judge('headless', outcome)),
     ]);
     await scoreboard.judge('ended', { failure });
+  }
+
+  #prepareHeadless(): HostProcess | undefined {
+    const { plugin, control, setup, scoreboard } = this.#parts;
+    if (declaresWebOnly(plugin.manifest)) {
+      scoreboard.skip('The plugin is web-only.', ['headless']);
+      return undefined;
+    }
+    // Its own journal: what goes wrong only under this profile is a warning, not an unhandled error.
+    return this.#own(prepareHeadless(setup, new HostJournal(), control.headlessPackages));
   }
 
   async #withPlugin(): Promise<void> {

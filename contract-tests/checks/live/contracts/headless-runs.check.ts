@@ -3,7 +3,6 @@ import type { HostFailure } from '../../../harness/host-failure.ts';
 import { diagnoseBoot } from '../boot-diagnosis.ts';
 import { gistOf } from '../evidence.ts';
 import { defineLiveContract } from '../live-contract.ts';
-import { declaresWebOnly } from '../../web-only.ts';
 
 /** How the headless profile prints the code and message of a turn that failed. */
 const TURN_ERROR = /^dsh: [A-Z_]+: /m;
@@ -27,7 +26,6 @@ every headless run. A plugin declares itself web-only with a client half in \`ds
   stage: 'headless',
   async check({ failure, plugin }) {
     if (!failure) return [];
-    if (declaresWebOnly(plugin.manifest)) return { skipped: 'The plugin is web-only, and does not run headless.' };
     if (TURN_ERROR.test(failure.output) && (await choosesModel(plugin))) {
       return { skipped: 'The plugin chooses the model, and the scripted one cannot answer for it.' };
     }
