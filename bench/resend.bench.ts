@@ -9,6 +9,8 @@ import { type Bench, median, type Ratio } from './measure.ts';
 const PLUGIN = 'dsh-kit-resend';
 const LONG = Number(process.env.DSH_KIT_BENCH_ROUNDS ?? 1000);
 const SAMPLES = 9;
+/** A switch of chat is timed in whole frames, and lasts only five or six, so it needs more samples. */
+const VISITS = 21;
 /** Lets the page and the host finish what the last turn left them, so that it is not counted against the next. */
 const REST_MS = 500;
 const TWIN = 'Twin';
@@ -95,7 +97,7 @@ async function compareOpening(browser: Browser, host: TestHost, session: TestSes
   await host.rpc('session.rename', { sessionId, title: TWIN });
   const ours: Visit[] = [];
   const without: Visit[] = [];
-  for (let sample = 0; sample < SAMPLES; sample++) {
+  for (let sample = 0; sample < VISITS; sample++) {
     without.push(await visit(browser, host, session, false));
     ours.push(await visit(browser, host, session, true));
   }
