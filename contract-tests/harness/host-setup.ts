@@ -5,7 +5,7 @@ import type { HostRuntime } from '../hosts/host-runtime.ts';
 import { createIsolatedHome, type IsolatedHome } from './isolated-home.ts';
 import { welcomeNoticePatch } from './welcome-notice.ts';
 
-export const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
 /** How a host is configured, beyond the plugins that it has. */
 export interface HostSettings {

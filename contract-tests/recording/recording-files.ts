@@ -35,7 +35,7 @@ function asJson(value: unknown): string {
 }
 
 /** The text of each file, by its path under the version's folder. The index comes last. */
-export function recordingFiles({ scenarios, surface, ...about }: Recording): Map<string, string> {
+function recordingFiles({ scenarios, surface, ...about }: Recording): Map<string, string> {
   const files = new Map<string, string>();
   for (const [scenario, { log, ...parts }] of Object.entries(scenarios)) {
     const fileOf = (part: string): string => partFile(scenario, part, about.sessionFormat);

@@ -10,7 +10,7 @@ function consequence({ refusedBy, format }: SessionFinding): string | undefined 
   return refusedBy === 'model' ? 'The host stores this, but sends a malformed request on every later turn.' : undefined;
 }
 
-export function findingLines(finding: SessionFinding, colors: Colors): string[] {
+function findingLines(finding: SessionFinding, colors: Colors): string[] {
   const { severity, rule, line, seq, plugin, message, fix } = finding;
   const label = severity === 'error' ? colors.red(severity) : colors.yellow(severity);
   const place = [

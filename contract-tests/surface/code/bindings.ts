@@ -12,7 +12,7 @@ export interface Binding {
 
 const scopes = new WeakMap<Node, Map<string, Binding>>();
 
-export function patternVariables(pattern: Node | null | undefined): Identifier[] {
+function patternVariables(pattern: Node | null | undefined): Identifier[] {
   switch (pattern?.type) {
     case 'Identifier':
       return [pattern];

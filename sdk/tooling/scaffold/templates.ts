@@ -32,7 +32,7 @@ export function listTemplates(): TemplateInfo[] {
     });
 }
 
-export function requireTemplate(name: string): void {
+function requireTemplate(name: string): void {
   const names = listTemplates().map((template) => template.name);
   if (names.includes(name)) return;
   throw new KitError(

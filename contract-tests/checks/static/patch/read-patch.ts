@@ -42,8 +42,8 @@ export interface Patch {
   problems: PatchProblem[];
 }
 
-export const MAX_PATCH_BYTES = 1024 * 1024;
-export const MAX_PATCH_ROWS = 10_000;
+const MAX_PATCH_BYTES = 1024 * 1024;
+const MAX_PATCH_ROWS = 10_000;
 
 export const PROBLEMS = {
   syntax: ['is not valid YAML', 'Quote a name that starts with `@`, indent with spaces, and give each key once.'],

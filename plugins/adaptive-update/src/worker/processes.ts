@@ -13,7 +13,7 @@ export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean 
 }
 
 /** Windows has no groups. There, Node ends a process's children with it. */
-export function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
+function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
   return signalProcess(process.platform === 'win32' ? leader : -leader, signal);
 }
 

@@ -3,7 +3,7 @@ import type { ModelRequest, ScriptStep, TestHost, TestSession } from 'dsh-plugin
 import { expect } from 'vitest';
 
 /** A request as a list of texts, with `…` for a marker and `edit:` or `revert:` for the heading of a reply. */
-export function spoken(request: ModelRequest | undefined): string[] {
+function spoken(request: ModelRequest | undefined): string[] {
   return (request?.messages ?? [])
     .filter(
       ({ role, text, toolCalls }) =>

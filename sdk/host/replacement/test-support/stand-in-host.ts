@@ -26,7 +26,7 @@ function installPackage(root: string, name: string, exports: object = {}) {
 }
 
 /** Logs a turn as the loop of this format does. With `changesState`, the system prompt and tools change inside it. */
-export function logTurn(session: StandInSession, turn: number, changesState = false) {
+function logTurn(session: StandInSession, turn: number, changesState = false) {
   const format = session.header.version;
   const append = { surfaceOp: 'append' };
   const system = (step: number, text: string) => {
