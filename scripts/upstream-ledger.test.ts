@@ -5,7 +5,7 @@ import { kitPath } from '../sdk/tooling/kit-paths.ts';
 const ledger = readFileSync(kitPath('docs/upstream-ledger.md'), 'utf8');
 
 test('each file of ours that the ledger names exists', () => {
-  const files = Array.from(ledger.matchAll(/`((?:sdk|contract-tests)\/[^`]+)`/g), ([, file = '']) => file);
+  const files = Array.from(ledger.matchAll(/`((?:sdk|contract-tests|plugins)\/[^`]+)`/g), ([, file = '']) => file);
   expect(files.length).toBeGreaterThan(0);
   expect(files.filter((file) => !existsSync(kitPath(file)))).toEqual([]);
 });
