@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,7 +8,7 @@ export default defineConfig({
     // Most tests start a real host, which takes seconds on a busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    // Workers mostly wait for a host, so use every core.
-    maxWorkers: '100%',
+    // Many tests wait for an install or a time limit, and one worker more keeps the cores busy meanwhile.
+    maxWorkers: availableParallelism() + 1,
   },
 });
